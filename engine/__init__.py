@@ -1,0 +1,31 @@
+"""Precedent's engine: everything but the window.
+
+The public names load on first use, so that importing one light module does not pull in scikit-learn.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from engine.analogy.estimator import AnalogyEstimator
+    from engine.errors import InputError
+    from engine.evaluation.methods import make_estimator
+    from engine.recipe import Recipe
+    from engine.tables.reader import read_table
+
+__version__ = "0.1.0"
+__all__ = ["AnalogyEstimator", "InputError", "Recipe", "make_estimator", "read_table"]
+
+_HOMES = {
+    "AnalogyEstimator": "engine.analogy.estimator",
+    "InputError": "engine.errors",
+    "Recipe": "engine.recipe",
+    "make_estimator": "engine.evaluation.methods",
+    "read_table": "engine.tables.reader",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'engine' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,26 @@
+"""How unlike the history a project is."""
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.space.history import History
+from engine.space.similarity import Space, distances
+
+_SAMPLE = 300
+_USUAL = 0.95
+
+
+class Novelty:
+    def __init__(self, cases: History, weights: Floats, seed: int) -> None:
+        self.lowest, self.highest = cases.values.min(axis=0), cases.values.max(axis=0)
+        self._sample = cases.sample(min(_SAMPLE, int(np.sqrt(2e6 / len(weights)))), seed).values
+        self._weights = weights
+        self._space = Space.around(cases, "range").holding(self._sample)
+
+    def is_remote(self, values: Floats) -> bool:
+        """Whether its nearest case is farther than nearly all cases are from theirs, on what is known of it."""
+        queries = np.vstack([np.where(np.isnan(values), np.nan, self._sample), values])
+        apart = distances(self._space, queries, self._weights, "euclidean", 1.0)
+        np.fill_diagonal(apart, np.inf)
+        nearest = apart.min(axis=1)
+        return bool(nearest[-1] > max(np.quantile(nearest[:-1], _USUAL), 0.1))

@@ -1,0 +1,11 @@
+"""Array type names shared by the engine."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+Objects = NDArray[np.object_]

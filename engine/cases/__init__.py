@@ -1,0 +1,1 @@
+"""The case base: past projects, what their columns mean, and what needs a look."""

@@ -1,0 +1,161 @@
+"""The table of past projects, as an immutable value. Edits are in `editing`."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Bools, Floats, Ints, Objects
+from engine.cases.cells import as_numbers
+from engine.cases.filters import RowFilter
+from engine.cases.schema import Column, Role
+from engine.errors import InputError, counted, quoted
+from engine.labels import as_text
+
+FEWEST_CASES = 3
+NO_EFFORT = "No effort, or not above zero"
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """The cases that estimates are made from."""
+
+    features: pd.DataFrame
+    effort: Floats
+    groups: Ints | None
+    rows: Ints  # where each case stands in the case base
+
+
+@dataclass(frozen=True, eq=False)
+class CaseBase:
+    columns: tuple[Column, ...]
+    frame: pd.DataFrame
+    exclusions: Objects  # for each row, why the user or the import excluded it; "" if nobody did
+    filters: tuple[RowFilter, ...] = ()
+    source: str = ""
+    is_synthetic: bool = False
+    dismissed: frozenset[str] = frozenset()  # health findings that the user has answered
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def column(self, name: str) -> Column:
+        if name not in self._by_name:
+            raise InputError(f"There is no column {quoted(name)}.")
+        return self._by_name[name]
+
+    def with_role(self, role: Role) -> Column | None:
+        return next((column for column in self.columns if column.role is role), None)
+
+    @cached_property
+    def features(self) -> tuple[Column, ...]:
+        return tuple(column for column in self.columns if column.role is Role.FEATURE)
+
+    @property
+    def unit(self) -> str:
+        effort = self.with_role(Role.EFFORT)
+        return effort.unit if effort else ""
+
+    @cached_property
+    def effort(self) -> Floats:
+        effort = self.with_role(Role.EFFORT)
+        return self.frame[effort.name].to_numpy(dtype=float) if effort else np.full(len(self), np.nan)
+
+    @cached_property
+    def set_aside(self) -> Objects:
+        """For each row, the first reason why it takes no part in estimates; "" if it does."""
+        reasons = self.exclusions.copy()
+        for row_filter in self.filters:
+            fails = ~row_filter.passes(self.columns, self.frame)
+            reasons[fails & (reasons == "")] = f"Outside the filter: {row_filter.describe()}"
+        reasons[~(self.effort > 0) & (reasons == "")] = NO_EFFORT
+        return reasons
+
+    def left_after_each_filter(self) -> list[int]:
+        """The number of rows before any filter, and after each in turn."""
+        passes = [
+            np.ones(len(self), dtype=bool),
+            *(test.passes(self.columns, self.frame) for test in self.filters),
+        ]
+        return list(map(int, np.logical_and.accumulate(passes).sum(axis=1)))
+
+    @cached_property
+    def is_blank(self) -> bool:
+        return not self.usable.any() and not self.frame.notna().any(axis=None)
+
+    @cached_property
+    def usable(self) -> Bools:
+        return np.asarray(self.set_aside == "")
+
+    @cached_property
+    def set_aside_counts(self) -> dict[str, int]:
+        codes, reasons = pd.factorize(self.set_aside[~self.usable])
+        return dict(zip(reasons, np.bincount(codes).tolist(), strict=True))
+
+    @cached_property
+    def _names(self) -> Objects:
+        column = self.with_role(Role.NAME)
+        return self.frame[column.name].to_numpy(dtype=object) if column else np.full(len(self), None)
+
+    def name_of(self, row: int) -> str:
+        name = self._names[row]
+        return f"Row {row + 1}" if pd.isna(name) else as_text(name)
+
+    @property
+    def obstacle(self) -> str | None:
+        """What stands in the way of any estimate."""
+        effort = self.with_role(Role.EFFORT)
+        if effort is None:
+            return "No column has the role of effort, so there is nothing to estimate."
+        if (usable := int(self.usable.sum())) < FEWEST_CASES:
+            return (
+                f"An estimate needs at least {FEWEST_CASES} past projects with {quoted(effort.name)} above zero; "
+                f"{usable} of the {counted(len(self), 'row')} can be used."
+            )
+        if not self.features:
+            return "No column is a feature, so there is nothing to compare projects by."
+        return None
+
+    @cached_property
+    def training(self) -> Training:
+        if self.obstacle:
+            raise InputError(self.obstacle)
+        rows = np.flatnonzero(self.usable)
+        group = self.with_role(Role.GROUP)
+        groups = None
+        if group:
+            groups = pd.factorize(self.frame[group.name].iloc[rows], sort=True)[0]
+            groups = np.where(groups < 0, groups.max() + 1 + np.arange(len(rows)), groups)  # a gap is alone
+        features = self.frame[[column.name for column in self.features]].iloc[rows]
+        return Training(features.reset_index(drop=True), self.effort[rows], groups, rows)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever anything changes that a result could depend on, and only then."""
+        digest = hashlib.sha256(self.usable.tobytes() + self.effort[self.usable].tobytes())
+        for column in self.columns:
+            if column.role in (Role.FEATURE, Role.DATE, Role.GROUP):
+                digest.update(msgspec.json.encode([column.name, column.kind, column.role]))
+                digest.update(column_digest(self.frame[column.name]))
+        return digest.hexdigest()[:16]
+
+
+def column_digest(values: pd.Series) -> bytes:
+    if values.dtype == "str":
+        values = values.astype("category")
+    levels = list(map(str, values.cat.categories)) if isinstance(values.dtype, pd.CategoricalDtype) else []
+    numbers = np.nan_to_num(as_numbers(values), nan=np.inf)  # NaN has many bit patterns
+    return hashlib.sha256(msgspec.json.encode(levels) + numbers.astype("<f8").tobytes()).digest()
+
+
+def included(count: int) -> Objects:
+    return np.full(count, "", dtype=object)

@@ -1,0 +1,97 @@
+"""Fit typed, pasted or imported values into a column that already exists."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Ints
+from engine.cases.schema import Column
+from engine.errors import InputError, listed, quoted
+from engine.labels import LabelSet, as_text, match_key, split_labels
+from engine.tables.categories import natural_order, rating_scale
+from engine.tables.columns import ColumnReader, Conventions, level_type
+from engine.tables.options import Kind, ReadOptions
+from engine.tables.survey import Survey
+from engine.tables.vocabulary import CURRENCIES, HOURS_IN
+
+Value = float | str
+# Typed text follows the user's locale, which the window passes in; these apply when there is none.
+PLAIN_STYLE = ReadOptions(decimal=".", day_first=True)
+
+
+def plain_value(cell: object) -> Value | None:
+    """A cell as JSON can hold it."""
+    if cell is None or cell is pd.NaT or cell != cell:
+        return None
+    return float(cell) if isinstance(cell, float) else as_text(cell)
+
+
+def read_cells(
+    column: Column, cells: Sequence[object], row_numbers: Ints | None = None, style: ReadOptions = PLAIN_STYLE
+) -> pd.Series:
+    """Cells as values of the column's kind. Anything that does not fit is an error that names its place."""
+    grid = np.empty(len(cells), dtype=object)
+    grid[:] = ["" if cell is None or cell is pd.NaT or cell != cell else cell for cell in cells]
+    numbers = np.arange(1, len(cells) + 1) if row_numbers is None else row_numbers
+    unit = column.unit if column.unit in HOURS_IN.keys() | CURRENCIES else ""
+    reader = ColumnReader(column.name, Survey(grid), numbers, replace(style, convert_time=True), unit=unit)
+    values = reader.read(column.kind, Conventions())
+    if reader.questions:
+        raise InputError(reader.questions[0].message)
+    return values
+
+
+def levels_of(values: pd.Series) -> list[str]:
+    return list(values.cat.categories)
+
+
+def share_levels(column: Column, known: pd.Series, new: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """Both series over one set of levels, in which the known spellings and their labels win."""
+    if not column.kind.has_levels:
+        return known, new
+    levels = levels_of(known)
+    used = levels_of(new.cat.remove_unused_categories())
+    spelled = {level: known_spelling(column, levels, level) for level in used}
+    added = sorted(set(spelled.values()).difference(levels))
+    if column.kind is not Kind.ORDERED:
+        levels = natural_order(levels + added)
+    elif not levels:
+        levels = levels_of(new)
+    elif added:
+        scale = rating_scale(levels + added)
+        if scale is None or not set(levels) <= set(scale[0]):
+            raise InputError(
+                f"{quoted(added[0])} is not on the scale of {quoted(column.name)}: {listed(levels, 8)}."
+            )
+        levels, spelled = scale[0], {level: scale[1][name] for level, name in spelled.items()}
+    dtype = level_type(levels, column.kind)
+    return recoded(known, {}, dtype), recoded(new, spelled, dtype)
+
+
+def known_spelling(column: Column, levels: Sequence[str], text: str) -> str:
+    """The level that the text names, by its code or its label; or the text itself if it is new."""
+    if column.kind is Kind.SEVERAL:
+        usual = {match_key(label): label for level in levels for label in split_labels(level)}
+        return LabelSet.of(usual.get(match_key(label), label) for label in split_labels(text))
+    if text in levels:
+        return text
+    key = match_key(text)
+    names = [*((level, level) for level in levels), *column.labels]
+    return next((level for level, name in names if match_key(name) == key), text)
+
+
+def recoded(values: pd.Series, renamed: dict[str, str], dtype: pd.CategoricalDtype) -> pd.Series:
+    position = {level: place for place, level in enumerate(dtype.categories)}
+    codes = np.array([position.get(renamed.get(level, level), -1) for level in levels_of(values)] + [-1])
+    return pd.Series(pd.Categorical.from_codes(codes[values.cat.codes], dtype=dtype), index=values.index)
+
+
+def as_numbers(values: pd.Series) -> np.ndarray:
+    """Numbers, days since 1970, or positions among the levels; NaN for gaps."""
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return np.where(values.isna(), np.nan, values.cat.codes)
+    if values.dtype.kind == "M":
+        return (values - pd.Timestamp(0)).dt.total_seconds().to_numpy() / 86_400
+    return values.to_numpy(dtype=float)

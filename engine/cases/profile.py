@@ -1,0 +1,56 @@
+"""Columns in brief: for the column panel, the estimate's form and `precedent inspect`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.cases.casebase import CaseBase
+from engine.cases.cells import Value, as_numbers, levels_of, plain_value
+from engine.cases.schema import Column
+from engine.labels import split_labels
+from engine.tables.categories import natural_order
+from engine.tables.options import Kind
+
+_BARS = 12
+
+
+@dataclass(frozen=True)
+class Profile:
+    column: Column
+    missing: int
+    bars: tuple[float, ...]  # a histogram, with 1 for the tallest bar
+    lowest: Value | None = None
+    highest: Value | None = None
+    choices: tuple[str, ...] = ()
+
+
+def suits_log_axis(values: Floats) -> bool:
+    known = values[~np.isnan(values)]
+    return bool(len(known) and known.min() > 0 and known.max() > 20 * known.min())
+
+
+def profile(cases: CaseBase, column: Column) -> Profile:
+    values = cases.frame[column.name]
+    missing = int(values.isna().sum())
+    if column.kind is Kind.TEXT:
+        return Profile(column, missing, ())
+    numbers = as_numbers(values.dropna())
+    if column.kind.has_levels:
+        levels = levels_of(values)
+        counts = np.bincount(numbers.astype(int), minlength=len(levels))
+        counts = counts if column.kind is Kind.ORDERED else np.sort(counts)[::-1]
+        if column.kind is Kind.SEVERAL:
+            levels = natural_order({label for level in levels for label in split_labels(level)})
+        return Profile(column, missing, _heights(counts[:_BARS]), choices=tuple(levels))
+    if not len(numbers):
+        return Profile(column, missing, ())
+    numbers = np.log(numbers) if suits_log_axis(numbers) else numbers
+    shares = (numbers - numbers.min()) / (np.ptp(numbers) or 1)
+    counts = np.histogram(shares, _BARS, (0, 1))[0]
+    used = values[cases.usable]
+    return Profile(column, missing, _heights(counts), plain_value(used.min()), plain_value(used.max()))
+
+
+def _heights(counts: np.ndarray) -> tuple[float, ...]:
+    return tuple((counts / max(counts.max(initial=0), 1)).tolist())

@@ -1,0 +1,34 @@
+"""The command line: a thin shell over the engine. A command's module loads only when it runs."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+from engine.cli.arguments import COMMANDS, build_parser
+from engine.errors import InputError
+
+
+def is_command_line(arguments: list[str]) -> bool:
+    """Anything else is a file for the window. A bare word that is no file is a mistyped command."""
+    if not arguments:
+        return False
+    first = arguments[0]
+    return first in COMMANDS or first.startswith("-") or not ("." in first or os.path.exists(first))  # noqa: PTH110
+
+
+def run_command(arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a terminal that lacks a character shows its code
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        chosen = build_parser().parse_args(arguments)
+        print(import_module(f"engine.cli.{chosen.command}").run(chosen), flush=True)
+    except InputError as error:
+        print("precedent:", *str(error).split(), file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # as with `| head`; without this, Python complains again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    return 0

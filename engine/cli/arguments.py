@@ -1,0 +1,70 @@
+"""The commands and their options."""
+
+import argparse
+from pathlib import Path
+from typing import NoReturn
+
+from engine import __version__
+from engine.errors import InputError
+
+COMMANDS = {
+    "inspect": "show how a history is understood",
+    "estimate": "estimate new projects from a history",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def _seed(text: str) -> int:
+    if not text.isdecimal() or int(text) >= 2**31:
+        raise argparse.ArgumentTypeError("must be a whole number from 0 to 2147483647")
+    return int(text)
+
+
+def _shared_options() -> _Parser:
+    parser = _Parser(add_help=False)
+    parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
+    parser.add_argument("--seed", type=_seed, help="for anything random (default: the project's, or 0)")
+    table = parser.add_argument_group("reading a table")
+    table.add_argument("--effort", metavar="COLUMN", help="the column to estimate")
+    table.add_argument("--role", metavar="COLUMN=ROLE", action="append", default=[], help="overrule a role")
+    table.add_argument("--kind", metavar="COLUMN=KIND", action="append", default=[], help="overrule a kind")
+    table.add_argument(
+        "--gaps", metavar="COLUMN", action="append", default=[], help="read its bad cells as gaps"
+    )
+    table.add_argument("--sheet", help="the workbook's sheet")
+    table.add_argument("--header-row", type=int, metavar="N", help="the row of column names; 0 for none")
+    table.add_argument("--separator", metavar="CHARACTER", help="between cells; 'tab' for a tab")
+    table.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
+    table.add_argument("--dates", choices=["day-first", "month-first"], help="how to read 01/02/2024")
+    table.add_argument("--encoding", help="if not UTF-8, UTF-16 or Windows-1252")
+    table.add_argument("--convert-time", action="store_true", help="convert days and weeks among hours")
+    table.add_argument("--all-rows", action="store_true", help="keep repeated and unfinished rows")
+    return parser
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="precedent",
+        description="Estimate software effort from your own past projects.",
+        epilog="`precedent [FILE]` opens the window. `precedent self-test` checks the installation.",
+    )
+    parser.add_argument("--version", action="version", version=f"Precedent {__version__}")
+    subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    shared = _shared_options()
+    commands = {
+        name: subparsers.add_parser(
+            name, help=purpose, description=purpose.capitalize() + ".", parents=[shared]
+        )
+        for name, purpose in COMMANDS.items()
+    }
+    for command in commands.values():
+        command.add_argument("history", type=Path, metavar="HISTORY", help="a table or a .precedent project")
+    commands["estimate"].add_argument(
+        "new", type=Path, metavar="NEW", help="a table with a row for each new project"
+    )
+    commands["estimate"].add_argument("--recipe", help="a recipe's name (default: the project's, or analogy)")
+    return parser

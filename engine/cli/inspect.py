@@ -1,0 +1,54 @@
+"""precedent inspect"""
+
+from argparse import Namespace
+from typing import Any
+
+from engine.cases.casebase import CaseBase
+from engine.cases.health import check_health
+from engine.cases.importing import why_no_effort
+from engine.cases.schema import Column, Role
+from engine.cli.loading import load_history
+from engine.cli.output import about_cases, amount, as_json, table
+from engine.tables.options import Kind
+
+
+def _describe(cases: CaseBase, column: Column) -> dict[str, Any]:
+    values = cases.frame[column.name]
+    described = {"name": column.name, "kind": column.kind, "role": column.role, "reason": column.reason}
+    described |= {"unit": column.unit}
+    mean = {"mean": float(values.mean()) if values.count() else None} if column.kind is Kind.NUMBER else {}
+    return {**described, "missing": int(values.isna().sum()), **mean}
+
+
+def run(arguments: Namespace) -> str:
+    project, notes = load_history(arguments.history, arguments)
+    cases = project.cases
+    effort = cases.with_role(Role.EFFORT)
+    columns = [_describe(cases, column) for column in cases.columns]
+    findings = [finding.message for finding in check_health(cases)]
+    if effort is None:
+        findings = [f"{why_no_effort(cases)} Name the effort column with --effort."]
+    if arguments.json:
+        return as_json(
+            {
+                "rows": len(cases),
+                "usable": int(cases.usable.sum()),
+                "set_aside": cases.set_aside_counts,
+                "effort": effort and effort.name,
+                "synthetic": cases.is_synthetic,
+                "columns": columns,
+                "notes": notes,
+                "findings": findings,
+            }
+        )
+    rows = [
+        [
+            *(one[key] for key in ("name", "kind", "role")),
+            f"{one['missing']:,}",
+            "" if one.get("mean") is None else amount(one["mean"], 4),
+            "" if one["role"] is Role.FEATURE else one["reason"],
+        ]
+        for one in columns
+    ]
+    listing = table(["Column", "Kind", "Role", "Gaps", "Mean", "Why"], rows)
+    return "\n\n".join(filter(None, [about_cases(cases), listing, "\n".join([*notes, *findings])]))

@@ -1,0 +1,40 @@
+"""Printing: JSON, or tables for people."""
+
+import json
+import re
+from collections.abc import Sequence
+
+import msgspec
+
+from engine.cases.casebase import CaseBase
+from engine.errors import counted
+from engine.labels import as_text
+from engine.rounding import rounded
+
+
+def as_json(value: object) -> str:
+    return json.dumps(msgspec.to_builtins(value), indent=2, allow_nan=False)
+
+
+def amount(value: float, digits: int = 3) -> str:
+    return f"{rounded(value, digits):,.12g}"
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """Columns of numbers are aligned to the right."""
+    lines = [list(map(as_text, row)) for row in (header, *rows)]
+    for column in range(len(header)):
+        width = max(len(line[column]) for line in lines)
+        is_numeric = all(re.fullmatch(r"[-+x]?[\d.,e+-]*%?", line[column]) for line in lines[1:])
+        for line in lines:
+            line[column] = line[column].rjust(width) if is_numeric else line[column].ljust(width)
+    return "\n".join("  ".join(line).rstrip() for line in lines)
+
+
+def about_cases(cases: CaseBase) -> str:
+    origin = " (synthetic example data)" if cases.is_synthetic else ""
+    lines = [f"{int(cases.usable.sum()):,} of {counted(len(cases), 'row')} can be used{origin}."]
+    lines += [
+        f"  {count:,} set aside. {as_text(reason)}." for reason, count in cases.set_aside_counts.items()
+    ]
+    return "\n".join(lines)

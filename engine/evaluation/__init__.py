@@ -1,0 +1,1 @@
+"""How well a method estimates cases that it has not seen."""

@@ -1,0 +1,47 @@
+"""How a long computation reports, hands over partial results, and learns that it was cancelled."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+
+class Cancelled(Exception):
+    """Unwinds a computation that nobody waits for any more."""
+
+
+def _ignore(*_: object) -> None:
+    return None
+
+
+@dataclass(frozen=True)
+class Progress:
+    on_report: Callable[[float, str], None] = _ignore
+    on_partial: Callable[[Any], None] = _ignore
+    is_cancelled: Callable[[], bool] = bool
+
+    def check(self) -> None:
+        if self.is_cancelled():
+            raise Cancelled
+
+    def report(self, fraction: float, message: str) -> None:
+        self.check()
+        self.on_report(fraction, message)
+
+    def partial(self, result: object) -> None:
+        self.on_partial(result)
+
+    def part(self, start: float, end: float) -> Progress:
+        """For one step of the work: its reports fill start..end, and its partial results stay private."""
+        return Progress(
+            lambda fraction, message: self.on_report(start + fraction * (end - start), message),
+            is_cancelled=self.is_cancelled,
+        )
+
+    def muted(self) -> Progress:
+        """For work that runs side by side: it can be cancelled, but says nothing."""
+        return replace(SILENT, is_cancelled=self.is_cancelled)
+
+
+SILENT = Progress()

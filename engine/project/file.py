@@ -1,0 +1,107 @@
+"""The .precedent file: a zip archive around one JSON document. docs/project-file.md describes it."""
+
+import io
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from engine import __version__
+from engine.errors import InputError
+from engine.project.planned import Planned
+from engine.project.project import Project
+from engine.project.results import Results
+from engine.project.stored_cases import StoredCases, restore_cases, store_cases
+from engine.recipe import Recipe
+from engine.saving import write_atomically
+from engine.tables.limits import check_unpacked, read_bytes
+from engine.tables.reader import naming
+
+FORMAT_VERSION = 1
+_MEMBER = "project.json"
+
+
+class _Version(Struct):
+    format_version: Annotated[int, Meta(ge=1)]
+
+
+class _Document(Struct, forbid_unknown_fields=True):
+    format_version: int
+    saved_by: str
+    cases: StoredCases
+    recipe: Recipe
+    planned: Annotated[tuple[Planned, ...], Meta(min_length=1)]
+    seed: Annotated[int, Meta(ge=0, lt=2**31)]
+    results: Results
+
+
+def encode_project(project: Project) -> bytes:
+    document = _Document(
+        FORMAT_VERSION,
+        f"Precedent {__version__}",
+        store_cases(project.cases),
+        project.recipe,
+        project.planned,
+        project.seed,
+        project.results,
+    )
+    text = msgspec.json.encode(document)
+    check_unpacked(len(text))  # never write what could not be opened again
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(_MEMBER), text, zipfile.ZIP_DEFLATED, compresslevel=1)
+    return output.getvalue()
+
+
+def _unpack(data: bytes) -> bytes:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            member = archive.getinfo(_MEMBER)
+            check_unpacked(member.file_size)
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise zipfile.BadZipFile("unknown compression")
+            with archive.open(member) as stream:
+                return stream.read(member.file_size + 1)
+    except InputError:
+        raise
+    except KeyError as error:
+        raise InputError(f"This is not a Precedent project: it holds no {_MEMBER}.") from error
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError) as error:
+        raise InputError(
+            f"The project is damaged or cut short, or is not a Precedent project ({error})."
+        ) from error
+
+
+def decode_project(data: bytes) -> Project:
+    text = _unpack(data)
+    try:
+        version = msgspec.json.decode(text, type=_Version).format_version
+        if version <= FORMAT_VERSION:
+            return _restore(msgspec.json.decode(text, type=_Document))
+    except (msgspec.DecodeError, InputError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"The project is damaged: {str(error).rstrip('.')}.") from error
+    raise InputError(
+        f"The project was saved by a newer Precedent (format {version}; this one reads up to {FORMAT_VERSION}). "
+        "Update Precedent to open it."
+    )
+
+
+def _restore(document: _Document) -> Project:
+    cases = restore_cases(document.cases)
+    if len({planned.name for planned in document.planned}) < len(document.planned):
+        raise InputError("two planned projects have the same name")
+    for name in document.recipe.features or ():
+        cases.column(name)
+    return Project(cases, document.recipe, document.planned, document.seed, document.results)
+
+
+def save_project(project: Project, path: Path) -> None:
+    write_atomically(path, encode_project(project))
+
+
+def open_project(path: Path) -> Project:
+    with naming(path):
+        return decode_project(read_bytes(path))

@@ -1,0 +1,113 @@
+"""Everything in a project file, as one immutable value."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, fields, replace
+
+import msgspec
+from msgspec.structs import replace as changed
+
+from engine.cases import editing
+from engine.cases.casebase import CaseBase
+from engine.cases.cells import Value
+from engine.errors import InputError, quoted
+from engine.labels import as_text
+from engine.project.planned import Planned, read_input
+from engine.project.results import Estimate, Results
+from engine.recipe import DEFAULT_RECIPE, RECIPES, Recipe
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    cases: CaseBase
+    recipe: Recipe = RECIPES[DEFAULT_RECIPE]
+    planned: tuple[Planned, ...] = (Planned("New project"),)
+    seed: int = 0
+    results: Results = field(default_factory=Results)
+
+    def differs_from(self, other: Project) -> bool:
+        """In anything worth saving. Estimates do not count, since they follow from the rest at once."""
+
+        def contents(project: Project) -> list[object]:
+            results = changed(project.results, estimates={})
+            return [
+                results if part.name == "results" else getattr(project, part.name) for part in fields(project)
+            ]
+
+        return contents(self) != contents(other)
+
+    def basis(self, *inputs: object) -> str:
+        """A digest of the cases, the seed and whatever else a result depends on. Comparing it shows staleness."""
+        encoded = msgspec.json.encode([self.cases.fingerprint, self.seed, inputs], order="sorted")
+        return hashlib.sha256(encoded).hexdigest()[:16]
+
+    def estimate_basis(self, planned: Planned) -> str:
+        return self.basis(self.recipe, planned)
+
+    def current_estimate(self, planned: Planned) -> Estimate | None:
+        stored = self.results.estimates.get(planned.name)
+        return stored if stored and stored.basis == self.estimate_basis(planned) else None
+
+    def with_estimates(self, estimates: Iterable[Estimate]) -> Project:
+        names = {planned.name for planned in self.planned}
+        stored = self.results.estimates | {estimate.name: estimate for estimate in estimates}
+        kept = {name: estimate for name, estimate in stored.items() if name in names}
+        return replace(self, results=changed(self.results, estimates=kept))
+
+    def with_recipe(self, recipe: Recipe) -> Project:
+        """A subset keeps only columns that are features; with none left, the recipe uses them all."""
+        if recipe.features is not None:
+            names = tuple(column.name for column in self.cases.features if column.name in recipe.features)
+            recipe = changed(recipe, features=names or None)
+        return replace(self, recipe=recipe)
+
+    def with_cases(self, cases: CaseBase) -> Project:
+        """Also carries the planned inputs over to columns whose kind has changed."""
+        kinds = {column.name: column.kind for column in self.cases.columns}
+        retyped = {
+            column.name for column in cases.columns if kinds.get(column.name, column.kind) is not column.kind
+        }
+        gone = kinds.keys() - {column.name for column in cases.columns}
+
+        def carry(name: str, value: Value) -> tuple[str, Value | None]:
+            if name not in retyped:
+                return name, None if name in gone else value
+            try:
+                return name, read_input(cases, name, value)
+            except InputError as error:
+                raise InputError(f"A planned project's {quoted(name)} stands in the way: {error}") from error
+
+        project = self._with_inputs(carry) if retyped or gone else self
+        return replace(project, cases=cases).with_recipe(self.recipe)
+
+    def with_column_renamed(self, old: str, new: str) -> Project:
+        cases, new = editing.rename_column(self.cases, old, new), as_text(new)
+        recipe = self.recipe
+        if recipe.features is not None:
+            recipe = changed(recipe, features=tuple(new if name == old else name for name in recipe.features))
+        project = self._with_inputs(lambda name, value: (new if name == old else name, value))
+        return replace(project, cases=cases, recipe=recipe)
+
+    def _with_inputs(self, carry: Callable[[str, Value], tuple[str, Value | None]]) -> Project:
+        def carried(planned: Planned) -> Planned:
+            pairs = (carry(name, value) for name, value in planned.inputs.items())
+            return changed(planned, inputs={name: value for name, value in pairs if value is not None})
+
+        return replace(self, planned=tuple(map(carried, self.planned)))
+
+    def with_planned(self, place: int, planned: Planned) -> Project:
+        if not planned.name:
+            raise InputError("A planned project needs a name.")
+        if any(other.name == planned.name for n, other in enumerate(self.planned) if n != place):
+            raise InputError(f"There already is a planned project {quoted(planned.name)}.")
+        return replace(self, planned=(*self.planned[:place], planned, *self.planned[place + 1 :]))
+
+    def with_more_planned(self, more: Iterable[Planned]) -> Project:
+        """They take the place of the empty project that a new case base starts with."""
+        return replace(self, planned=(*(() if self.planned == Project.planned else self.planned), *more))
+
+    def without_planned(self, place: int) -> Project:
+        """There is always one planned project to type into."""
+        return replace(self, planned=self.planned[:place] + self.planned[place + 1 :] or Project.planned)

@@ -1,0 +1,1 @@
+"""Cases as points: their encoding, how similar they are, and which are nearest."""

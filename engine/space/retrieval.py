@@ -1,0 +1,38 @@
+"""Pick the analogues of a project from its distances to the cases."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.recipe import Similarity
+from engine.space.similarity import similarity_of
+
+TIE = 1e-9  # squared distances this close are equal
+
+
+@dataclass(frozen=True, eq=False)
+class Retrieved:
+    """Nearest first."""
+
+    cases: Ints
+    distance: Floats
+    similarity: Floats
+    share: Floats  # 1, or less for the cases that tie for the last place
+
+
+def retrieve(distance: Floats, measure: Similarity, k: int, threshold: float | None = None) -> Retrieved:
+    """The k nearest, or all that reach the threshold if those are more."""
+    k = min(k, len(distance))
+    last = np.partition(distance, k - 1)[k - 1] ** 2
+    cases = np.flatnonzero(distance <= np.sqrt(last + TIE))
+    is_tied = distance[cases] ** 2 >= last - TIE
+    # Sharing the places that are left keeps the order of the spreadsheet from deciding the answer.
+    share = np.where(is_tied, (k - np.count_nonzero(~is_tied)) / np.count_nonzero(is_tied), 1.0)
+    if threshold is not None:
+        similar = np.flatnonzero(similarity_of(distance, measure) >= threshold - TIE)
+        if len(similar) >= k:
+            cases, share = similar, np.ones(len(similar))
+    order = np.argsort(distance[cases], kind="stable")
+    cases = cases[order]
+    return Retrieved(cases, distance[cases], similarity_of(distance[cases], measure), share[order])

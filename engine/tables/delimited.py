@@ -1,0 +1,81 @@
+"""CSV, TSV and pasted text."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from charset_normalizer import from_bytes
+
+from engine.errors import InputError
+from engine.progress import SILENT, Progress
+from engine.tables.limits import MAX_COLUMNS, check_shape
+from engine.tables.sheet import Sheet
+
+# In order of preference: a comma is the likeliest of them to be part of a value.
+SEPARATORS = ("\t", ";", "|", ",")
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?(?=[\r\n])', re.IGNORECASE)
+_SAMPLE_CHARACTERS = 200_000
+
+
+def decode(data: bytes, encoding: str | None) -> str:
+    encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    found = from_bytes(data, cp_isolation=encodings).best()
+    if found is None:
+        raise InputError(
+            f"The file is not readable text in {' or '.join(encodings)}. Save it as CSV UTF-8 or as a "
+            "workbook, or name its encoding."
+        )
+    return str(found)
+
+
+def _records(text: str, separator: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+
+
+def _guess_separator(text: str) -> str:
+    """The separator under which the most rows have the same number of cells."""
+
+    def agreeing_rows(separator: str) -> int:
+        try:
+            rows = list(islice(_records(text[:_SAMPLE_CHARACTERS], separator), 200))
+        except csv.Error:
+            return 0
+        return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+
+    best = max(SEPARATORS, key=agreeing_rows)
+    # In a single column of numbers, commas are decimal or thousands marks.
+    first, _, rest = text[:_SAMPLE_CHARACTERS].partition("\n")
+    if "," not in first and re.fullmatch(r"(?:[\d.]*+,?+[\d.]*+\r?\n)*+[\d.,]*\s*", rest):
+        return best if agreeing_rows(best) and best != "," else "\t"
+    return best
+
+
+def split_text(text: str, separator: str | None = None, progress: Progress = SILENT) -> Sheet:
+    if declared := _SEPARATOR_LINE.match(text):
+        separator, text = separator or declared[1], text[declared.end() :]
+    separator = separator or _guess_separator(text)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise InputError("The separator must be one character, other than a quotation mark.")
+    if re.search(
+        rf"(?:\A|\n)(?:[^\n\r\"{re.escape(separator)}]*+{re.escape(separator)}){{{MAX_COLUMNS}}}", text
+    ):
+        check_shape(1, MAX_COLUMNS + 1)
+    rows: list[list[str]] = []
+    # A quotation mark that is never closed swallows the rest of the file, and this last line with it.
+    records, width = _records(text + "\n\0", separator), 1
+    try:
+        while batch := list(islice(records, 50_000 // width if rows else 20)):
+            rows += batch
+            width = max(width, *map(len, batch))
+            check_shape(len(rows) - 1, width)
+            progress.check()
+    except csv.Error as error:
+        raise InputError(
+            f"A cell after row {len(rows):,} is too long; is a quotation mark unclosed?"
+        ) from error
+    if rows.pop() != ["\0"]:
+        raise InputError(f"Row {len(rows) + 1:,} opens a quotation mark that is never closed.")
+    return Sheet.from_rows("", rows, separator)

@@ -1,0 +1,64 @@
+"""Tables out: CSV, Excel and the clipboard. Users' text never becomes a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from pathlib import Path
+
+import pandas as pd
+import xlsxwriter
+
+from engine.labels import as_text
+from engine.saving import write_atomically
+
+
+def _rows(frame: pd.DataFrame) -> Iterator[list[object]]:
+    for row in frame.itertuples(index=False, name=None):
+        yield [None if pd.isna(cell) else cell for cell in row]
+
+
+def as_delimited(frame: pd.DataFrame, separator: str = ",", decimal: str = ".", header: bool = True) -> str:
+    def spell(cell: object) -> str:
+        if isinstance(cell, float):
+            return as_text(cell).replace(".", decimal)
+        text = "" if cell is None else as_text(cell)
+        # A leading apostrophe tells spreadsheets that the cell is text.
+        return "'" + text if isinstance(cell, str) and re.match(r"[=+\-@](?![\d.]*$)", text) else text
+
+    output = io.StringIO()
+    writer = csv.writer(output, delimiter=separator, lineterminator="\n")
+    if header:
+        writer.writerow(map(spell, frame.columns))
+    writer.writerows(map(spell, row) for row in _rows(frame))
+    return output.getvalue()
+
+
+def _as_workbook(tables: Mapping[str, pd.DataFrame]) -> bytes:
+    output = io.BytesIO()
+    settings = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
+    with xlsxwriter.Workbook(output, {**settings, "in_memory": True}) as book:
+        bold, day = book.add_format({"bold": True}), book.add_format({"num_format": "yyyy-mm-dd"})
+        for title, frame in tables.items():
+            sheet = book.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", title)[:31])
+            sheet.freeze_panes(1, 0)
+            for column, name in enumerate(map(str, frame.columns)):
+                sheet.set_column(column, column, min(max(len(name) + 2, 12), 40))
+                sheet.write_string(0, column, name, bold)
+            for number, row in enumerate(_rows(frame), start=1):
+                for column, cell in enumerate(row):
+                    if isinstance(cell, str):  # write() would still take "{=A1}" for a formula
+                        sheet.write_string(number, column, cell)
+                    elif cell is not None:
+                        sheet.write(number, column, cell, day if isinstance(cell, datetime) else None)
+    return output.getvalue()
+
+
+def export_tables(path: Path, tables: Mapping[str, pd.DataFrame]) -> None:
+    """A workbook gets a sheet for each table; a CSV file gets them one below the other."""
+    if path.suffix.lower() == ".xlsx":
+        write_atomically(path, _as_workbook(tables))
+    else:
+        # Excel takes a CSV file for UTF-8 only if it starts with a byte-order mark.
+        write_atomically(path, "\n".join(map(as_delimited, tables.values())).encode("utf-8-sig"))

@@ -1,0 +1,22 @@
+"""Precedent's entry point: a subcommand goes to the command line, anything else opens the window."""
+
+import sys
+
+from engine.cli import is_command_line, run_command
+
+
+def main() -> int:
+    arguments = sys.argv[1:]
+    if arguments[:1] == ["self-test"]:
+        from see_gui.self_test import run_self_test
+
+        return run_self_test(arguments[1:])
+    if is_command_line(arguments):
+        return run_command(arguments)
+    from see_gui.app import run_window
+
+    return run_window(arguments)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Precedent's window. The mathematics is all in `engine`."""

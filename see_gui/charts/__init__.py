@@ -1,0 +1,1 @@
+"""Charts, all on one base that gives them the theme, hover read-outs and export."""

@@ -1,0 +1,81 @@
+"""An axis whose numbers follow the locale, and which can be logarithmic or hold names."""
+
+import html
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+
+from see_gui import formats
+from see_gui.theme import colours
+
+_LONGEST_NAME = 30
+
+
+def shortened(text: str, most: int = _LONGEST_NAME) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+class Axis(pg.AxisItem):  # type: ignore[misc]
+    def __init__(self, orientation: str) -> None:
+        super().__init__(orientation, maxTickLength=4)
+        self.is_log = self._is_whole = False
+        self._write: Callable[[float], str] = formats.number
+        self.enableAutoSIPrefix(False)
+        self.setStyle(maxTextLevel=0, maxTickLevel=0, tickTextOffset=5, hideOverlappingLabels=False)
+
+    def describe(
+        self,
+        title: str,
+        *,
+        log: bool = False,
+        whole: bool = False,
+        names: Sequence[str] | None = None,
+        write: Callable[[float], str] = lambda value: formats.number(value, 6),
+    ) -> None:
+        self.is_log, self._is_whole, self._write = log, whole, write
+        self.setLabel(html.escape(shortened(title, 60)), color=colours().muted)
+        self.showLabel(bool(title))
+        self.setPen(colours().outline)
+        self.setTextPen(colours().muted)
+        self.setTickPen(colours().border)
+        self.setTicks(None if names is None else [list(enumerate(map(shortened, names)))])
+
+    def place(self, values: Any) -> Any:
+        """Where values lie along the axis."""
+        values = np.asarray(values, dtype=float)
+        return np.log10(np.where(values > 0, values, np.nan)) if self.is_log else values
+
+    def value_at(self, position: float) -> float:
+        return float(10**position if self.is_log else position)
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        low, high = sorted((low, high))
+        room = max(size / (75 if self.orientation == "bottom" else 38), 2)
+        if not math.isfinite(high - low) or high <= low:
+            return []
+        if self.is_log and high - low > 0.7:
+            for steps in ((1, 2, 3, 5), (1, 2, 5), (1, 3), (1,)):
+                decades = range(math.floor(low), math.ceil(high))
+                ticks = [
+                    tick
+                    for decade in decades
+                    for step in steps
+                    if low <= (tick := decade + math.log10(step)) <= high
+                ]
+                if len(ticks) <= room:
+                    break
+            return [(1, ticks[:: math.ceil(len(ticks) / room) or 1])]
+        first, last = self.value_at(low), self.value_at(high)
+        power = 10.0 ** math.floor(math.log10((last - first) / room))
+        step = next(
+            power * multiple for multiple in (1, 2, 5, 10) if (last - first) / (power * multiple) <= room
+        )
+        step = max(step, 1) if self._is_whole else step
+        values = [n * step for n in range(math.ceil(first / step), math.floor(last / step) + 1)]
+        return [(step, self.place(values).tolist())]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [self._write(self.value_at(value)) for value in values]

@@ -1,0 +1,1 @@
+"""The recipe strip and the editor behind it."""

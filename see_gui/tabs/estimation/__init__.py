@@ -1,0 +1,1 @@
+"""Planned projects and their estimates."""

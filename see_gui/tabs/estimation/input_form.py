@@ -1,0 +1,146 @@
+"""What is known about a planned project: a field for each feature, the most influential first."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+
+from engine.cases.casebase import CaseBase
+from engine.cases.profile import Profile, profile
+from engine.errors import InputError
+from engine.labels import split_labels
+from engine.project.planned import Input, Planned, read_input
+from engine.tables.options import Kind
+from see_gui import formats
+from see_gui.charts.axis import shortened
+from see_gui.theme import GAP
+from see_gui.widgets.basics import STRETCH, button, clear, column, label, row, set_look, show_text, shrinkable
+
+_AT_FIRST, _AT_A_TIME, _MOST_CHOICES = 8, 20, 500
+_UNKNOWN = "unknown"
+
+
+class Field(QWidget):
+    typed = Signal(str)
+
+    def __init__(self, about: Profile) -> None:
+        super().__init__()
+        self.column = about.column
+        self.value: Input | None = None
+        self.control: QLineEdit | QComboBox
+        self.editor = self.control = QLineEdit()
+        self.editor.setPlaceholderText(_UNKNOWN)
+        span = "" if about.lowest is None else " to ".join(map(_bound, (about.lowest, about.highest)))
+        if self.column.kind.has_levels:
+            self.control = self._choices(
+                [self.column.label(level) for level in about.choices[:_MOST_CHOICES]]
+            )
+        self.control.setAccessibleName(self.column.name)
+        self.editor.textChanged.connect(self.typed)
+        self.problem = label(look="problem", wrap=True)
+        self.problem.hide()
+        name = formats.with_unit(self.column.name, self.column.unit)
+        title = shrinkable(label(shortened(name, 40), tip=name))
+        hint = label(span, "muted", tip="The range of this input among the past projects.")
+        self.setLayout(column(row((title, 1), hint), self.control, self.problem, spacing=2))
+
+    def _choices(self, choices: list[str]) -> QComboBox:
+        box = QComboBox()
+        box.setLineEdit(self.editor)
+        box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box.addItems([_UNKNOWN, *choices])
+        box.setCurrentIndex(-1)
+        self._typed_by_hand = ""
+        self.editor.textEdited.connect(partial(setattr, self, "_typed_by_hand"))
+        box.activated.connect(self._picked)
+        # Scrolling the form must not change whichever input passes under the pointer.
+        box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        box.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]
+        return box
+
+    def _picked(self, place: int) -> None:
+        """Picking one of several categories ticks it on or off."""
+        text = self.editor.text() if place else ""
+        if place and self.column.kind is Kind.SEVERAL:
+            before = split_labels(self._typed_by_hand)
+            text = "; ".join([one for one in before if one != text] if text in before else [*before, text])
+        self._typed_by_hand = text
+        self.editor.setText(text)
+
+    def show_problem(self, message: str) -> None:
+        set_look(self.control, "problem" if message else "")
+        show_text(self.problem, message)
+
+    def show_value(self, value: Input | None) -> None:
+        self.value = value
+        self._typed_by_hand = self.column.label(formats.editable(value))
+        with QSignalBlocker(self):
+            self.editor.setText(self._typed_by_hand)
+        self.show_problem("")
+
+
+def _bound(value: object) -> str:
+    return formats.number(value, 4) if isinstance(value, float) else str(value)[:10]
+
+
+class InputForm(QWidget):
+    edited = Signal(str, object)  # a feature, and its value or None for unknown
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fields: dict[str, Field] = {}
+        self._list = column()
+        self._cases: CaseBase | None = None
+        self._planned = Planned("")
+        self._order: Sequence[str] = ()
+        self._count = _AT_FIRST
+        self.more = button("", self.show_more, "Inputs that matter less on this history", "link")
+        layout = column(self._list, row(self.more, STRETCH), STRETCH)
+        layout.setContentsMargins(0, 0, GAP // 2, 0)
+        self.setLayout(layout)
+        self.more.hide()
+
+    def set_features(self, cases: CaseBase, order: Sequence[str]) -> None:
+        if cases is not self._cases or order != self._order:
+            self._cases, self._order, self.fields = cases, order, {}
+            clear(self._list)
+            self._add_fields()
+
+    def show_more(self) -> None:
+        self._count += _AT_A_TIME
+        self._add_fields()
+
+    def _add_fields(self) -> None:
+        """An input that has a value is never folded away, unless there are very many."""
+        cases = self._cases
+        if cases is None:
+            return
+        filled = [name for name in self._order[self._count :] if name in self._planned.inputs][:_AT_A_TIME]
+        for name in (name for name in (*self._order[: self._count], *filled) if name not in self.fields):
+            field = self.fields[name] = Field(profile(cases, cases.column(name)))
+            field.show_value(self._planned.inputs.get(name))
+            field.typed.connect(partial(self._read, name))
+            self._list.addWidget(field)
+        folded = len(self._order) - len(self.fields)
+        self.more.setText(f"Show {folded} more {'input' if folded == 1 else 'inputs'}")
+        self.more.setVisible(folded > 0)
+
+    def show_planned(self, planned: Planned) -> None:
+        is_another, self._planned = planned.name != self._planned.name, planned
+        for name, field in self.fields.items():
+            if is_another or field.value != planned.inputs.get(name):  # leave alone what is being typed
+                field.show_value(planned.inputs.get(name))
+        self._add_fields()
+
+    def _read(self, name: str, text: str) -> None:
+        assert self._cases is not None
+        field = self.fields[name]
+        try:
+            field.value = read_input(self._cases, name, text, formats.typing_style())
+            field.show_problem("")
+        except InputError as error:
+            field.value = None
+            field.show_problem(f"{error} It counts as unknown.")
+        self.edited.emit(name, field.value)

@@ -1,0 +1,95 @@
+"""The planned projects: add, rename, copy, import and delete."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import QStringListModel, Qt, Signal
+from PySide6.QtWidgets import QApplication, QListView, QWidget
+
+from engine.labels import as_text
+from engine.project.planned import Planned, free_name
+from see_gui.tabs.tab import Context
+from see_gui.theme import TIGHT
+from see_gui.widgets.basics import add_action, button, column, label, menu_of, row, shrinkable
+from see_gui.widgets.frame_model import EDIT, Index
+
+_MOST_ROWS = 5
+
+
+class _Names(QStringListModel):
+    def __init__(self, rename: Callable[[int, str], object]) -> None:
+        super().__init__()
+        self._rename = rename
+
+    def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
+        self._rename(index.row(), as_text(value))
+        return True
+
+
+class PlannedList(QWidget):
+    chosen = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._document, self.place = context.document, 0
+        self._names = _Names(self._rename)
+        self.view = QListView(uniformItemSizes=True)
+        self.view.setAccessibleName("Planned projects")
+        self.view.setModel(self._names)
+        self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.view.selectionModel().currentChanged.connect(lambda index, _: self.select(index.row()))
+        self.commands: dict[str, Callable[[], object]] = {
+            "Rename": lambda: self.view.edit(self.view.currentIndex()),
+            "Duplicate": lambda: self.add(self.current),
+            "Delete": lambda: self._document.edit(
+                "delete a planned project", lambda p: p.without_planned(self.place)
+            ),
+            "Import from a file…": context.files.choose_planned,
+            "Paste from a spreadsheet…": lambda: context.files.import_planned(
+                QApplication.clipboard().text()
+            ),
+        }
+        for text, do in self.commands.items():
+            add_action(self.view, text, do)
+        self.add_button = button(
+            "Add", lambda: self.add(Planned("New project")), "Plan another project", "link"
+        )
+        more = button("More", menu_of(self.commands), look="link")
+        self.setLayout(
+            column(
+                row((shrinkable(label("Planned projects", "heading")), 1), self.add_button, more, spacing=0),
+                self.view,
+                spacing=TIGHT,
+            )
+        )
+
+    @property
+    def current(self) -> Planned:
+        planned = self._document.project.planned
+        return planned[min(self.place, len(planned) - 1)]
+
+    def refresh(self) -> None:
+        names = [one.name for one in self._document.project.planned]
+        if names != self._names.stringList():
+            self._names.setStringList(names)
+            self.view.setFixedHeight(self.view.sizeHintForRow(0) * min(len(names), _MOST_ROWS) + 2)
+        self.place = min(self.place, len(names) - 1)
+        self.view.setCurrentIndex(self._names.index(self.place))
+
+    def select(self, place: int) -> None:
+        if place not in (self.place, -1):
+            self.place = place
+            self.chosen.emit()
+
+    def add(self, like: Planned) -> None:
+        taken = {one.name for one in self._document.project.planned}
+        new = replace(like, name=free_name(like.name, taken))
+        self._document.edit("add a planned project", lambda project: project.with_planned(len(taken), new))
+        self.select(len(taken))
+
+    def _rename(self, place: int, name: str) -> None:
+        self._document.edit(
+            "rename a planned project", lambda p: p.with_planned(place, replace(p.planned[place], name=name))
+        )

@@ -1,0 +1,151 @@
+"""Every column's kind, role, histogram and gaps, and controls that change several at once."""
+
+from typing import Any
+
+import pandas as pd
+from PySide6.QtCore import QItemSelectionModel, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
+
+from engine.cases.casebase import CaseBase
+from engine.cases.profile import Profile, profile
+from engine.cases.schema import Column, Role
+from engine.errors import counted
+from see_gui import formats
+from see_gui.theme import colours
+from see_gui.widgets.basics import Card, Choice, Part, button, label, row, show_text, shrinkable
+from see_gui.widgets.frame_model import DISPLAY, FOREGROUND, TOOLTIP, FrameModel, Index
+from see_gui.widgets.table import TableView
+from see_gui.wording import KINDS, ROLES, SHORT_ROLES
+
+_VALUES, _GAPS = 3, 4
+
+
+class _ColumnModel(FrameModel):
+    cases: CaseBase
+
+    def __init__(self) -> None:
+        super().__init__(
+            tips={"Values": "How the values are spread.", "Gaps": "The share of rows with no value."}
+        )
+        self._profiles: dict[int, Profile] = {}
+
+    def set_cases(self, cases: CaseBase) -> None:
+        self.cases, self._profiles = cases, {}
+        rows = [(c.name, KINDS[c.kind].split()[0], SHORT_ROLES[c.role], "", 0.0) for c in cases.columns]
+        self.set_frame(
+            pd.DataFrame(rows, columns=["Column", "Kind", "Role", "Values", "Gaps"]), keep_order=True
+        )
+
+    def profile_at(self, index: Index) -> Profile:
+        """Worked out only for the rows that are on screen."""
+        place = int(self.order[index.row()])
+        if place not in self._profiles:
+            self._profiles[place] = profile(self.cases, self.cases.columns[place])
+        return self._profiles[place]
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role == DISPLAY and index.column() == _GAPS:
+            missing = self.profile_at(index).missing
+            return formats.percent(max(missing / len(self.cases), 0.01)) if missing else ""
+        if role in (FOREGROUND, TOOLTIP):
+            column = self.cases.columns[self.order[index.row()]]
+            if role == TOOLTIP:
+                return formats.tip(f"{column.name}\n{column.reason}".strip())
+            return QColor(colours().faint) if column.role in (Role.AFTERWARDS, Role.IGNORED) else None
+        return super().data(index, role)
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        if column == _GAPS:
+            self.frame["Gaps"] = self.cases.frame.isna().mean().to_numpy()
+        super().sort(column, order)
+
+
+class _Histogram(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        model = index.model()
+        assert isinstance(model, _ColumnModel)
+        bars, area = model.profile_at(index).bars, QRectF(option.rect).adjusted(5, 5, -5, -5)
+        width = area.width() / max(len(bars), 5)
+        for place, height in enumerate(bars):
+            tall = max(height * area.height(), 1 if height else 0)
+            painter.fillRect(
+                QRectF(area.left() + place * width, area.bottom() - tall, width - 1, tall),
+                QColor(colours().series[0]),
+            )
+
+
+class ColumnPanel(Card):
+    kind_chosen = Signal(list, object)
+    role_chosen = Signal(list, object)
+    selection_changed = Signal()
+
+    def __init__(self, *tools: Part) -> None:
+        self._model = _ColumnModel()
+        self.view = TableView("Columns", self._model)
+        self.kind = Choice("Kind", KINDS, lambda kind: self.kind_chosen.emit(self.selected_names, kind))
+        self.role = Choice("Role", ROLES, lambda role: self.role_chosen.emit(self.selected_names, role))
+        self.kind.setToolTip(formats.tip("What sort of values the column holds."))
+        self.role.setToolTip(
+            formats.tip("What the column is used for. Only features are compared between projects.")
+        )
+        self.kind.setPlaceholderText("Kind")
+        self.role.setPlaceholderText("Role")
+        self.reason = label(look="muted", wrap=True)
+        self.overrule = button(
+            "Use it anyway", lambda: self.role.choose(Role.FEATURE), "Make this column a feature", "link"
+        )
+        super().__init__(
+            row((shrinkable(label("Columns", "heading")), 1), self.view.search, *tools, spacing=0),
+            (self.view, 1),
+            row((self.kind, 1), (self.role, 1)),
+            row((self.reason, 1), self.overrule),
+        )
+        self.body.setContentsMargins(12, 8, 12, 12)
+        self.view.search.hide()
+        self.view.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
+        self.view.setItemDelegateForColumn(_VALUES, _Histogram(self.view))
+        self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.view.selectionModel().selectionChanged.connect(self._show_selection)
+
+    @property
+    def selected(self) -> list[Column]:
+        return [self._model.cases.columns[place] for place in self.view.selected_block()[0]]
+
+    @property
+    def selected_names(self) -> list[str]:
+        return [column.name for column in self.selected]
+
+    def set_cases(self, cases: CaseBase) -> None:
+        self._model.set_cases(cases)
+        self.view.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        for place, widest in enumerate(("Category", "Afterwards", "Values..", "100%"), start=1):
+            self.view.setColumnWidth(place, self.fontMetrics().horizontalAdvance(widest) + 19)
+        if len(cases.columns) > 40:
+            self.view.search.show()
+        self._show_selection()
+
+    def select(self, *names: str) -> None:
+        self.view.clearSelection()
+        flags = QItemSelectionModel.SelectionFlag.Select | QItemSelectionModel.SelectionFlag.Rows
+        for place, position in enumerate(self._model.order):
+            if self._model.cases.columns[position].name in names:
+                self.view.selectionModel().setCurrentIndex(self._model.index(place, 0), flags)
+
+    def _show_selection(self) -> None:
+        columns = self.selected
+        for choice, values in (
+            (self.kind, {c.kind for c in columns}),
+            (self.role, {c.role for c in columns}),
+        ):
+            choice.setEnabled(bool(columns))
+            choice.show_value(values.pop() if len(values) == 1 else None)
+        many = (
+            f"{counted(len(columns), 'column')} selected."
+            if columns
+            else "Select one or more columns to change them."
+        )
+        show_text(self.reason, columns[0].reason if len(columns) == 1 else many)
+        self.overrule.setVisible(len(columns) == 1 and columns[0].role in (Role.AFTERWARDS, Role.IGNORED))
+        self.selection_changed.emit()

@@ -1,0 +1,145 @@
+"""A table that sorts, filters, copies to a spreadsheet and exports."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import QItemSelectionModel, QLocale, QSize, Qt
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QMenu, QTableView, QWidget
+
+from engine.tables.export import as_delimited, export_tables
+from see_gui.jobs import JobRunner
+from see_gui.theme import TIGHT
+from see_gui.widgets import prompts
+from see_gui.widgets.basics import Card, Part, add_action, button, label, row, shrinkable
+from see_gui.widgets.frame_model import FrameModel
+
+_FORMATS = {"Excel workbook (*.xlsx)": ".xlsx", "CSV (*.csv)": ".csv"}
+_MEASURED_ROWS, _MEASURED_COLUMNS, _WIDEST = 20, 40, 260
+
+
+def export(
+    parent: QWidget, jobs: JobRunner, name: str, tables: Callable[[], Mapping[str, pd.DataFrame]]
+) -> None:
+    """`tables` runs on the worker."""
+    if path := prompts.file_to_save(parent, "Export", name, _FORMATS):
+        jobs.start(
+            f"export {path}",
+            f"Exporting {path.name}",
+            lambda _: export_tables(path, tables()),
+            lambda _: None,
+        )
+
+
+class TableView(QTableView):
+    def __init__(self, name: str, model: FrameModel) -> None:
+        super().__init__()
+        self.source = model
+        self.search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
+        self.search.setAccessibleName(f"Find in {name}")
+        self.search.setFixedWidth(140)
+        self.search.textChanged.connect(model.find_text)
+        self._fitted: list[str] = []
+        model.setParent(self)
+        self.setModel(model)
+        self.setAccessibleName(name)
+        self.setWordWrap(False)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        header = self.horizontalHeader()
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorClearable(True)
+        header.setMinimumSectionSize(30)
+        self.setSortingEnabled(True)
+        for one in (header, self.verticalHeader()):
+            # To paint itself, a header asks about every cell of a selected column.
+            one.setSelectionModel(QItemSelectionModel(model, self))
+        model.modelReset.connect(self._fit_new_columns)
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, 100)
+
+    def _fit_new_columns(self) -> None:
+        if self.source.names != self._fitted and self.source.rowCount():
+            self._fitted = self.source.names
+            self.fit_columns()
+
+    def fit_columns(self) -> None:
+        model, metrics = self.source, self.fontMetrics()
+        for column in range(min(model.columnCount(), _MEASURED_COLUMNS)):
+            texts = [model.text(model.index(n, column)) for n in range(min(model.rowCount(), _MEASURED_ROWS))]
+            texts += str(model.headerData(column, Qt.Orientation.Horizontal)).splitlines()
+            self.setColumnWidth(
+                column, min(max(map(metrics.horizontalAdvance, texts), default=0) + 24, _WIDEST)
+            )
+
+    def selected_block(self) -> tuple[list[int], list[int]]:
+        """The frame's rows and columns that the selection touches, in the order shown."""
+        shown, columns = np.zeros(self.source.rowCount(), dtype=bool), set[int]()
+        selection = self.selectionModel().selection()
+        for area in (selection.at(place) for place in range(selection.count())):
+            shown[area.top() : area.bottom() + 1] = True
+            columns.update(range(area.left(), area.right() + 1))
+        return self.source.order[shown].tolist(), sorted(columns)
+
+    def copy(self) -> None:
+        """Whole columns, and everything when nothing is selected, come with their names."""
+        rows, columns = self.selected_block()
+        frame = self.source.frame
+        block = frame.iloc[rows, columns] if rows else frame.iloc[self.source.order]
+        with_names = len(block) == len(self.source.order) and block.size > 1
+        QApplication.clipboard().setText(as_delimited(block, "\t", QLocale().decimalPoint(), with_names))
+
+    def find_text(self) -> None:
+        if self.search.parent():
+            self.search.show()
+            self.search.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            super().keyPressEvent(event)
+
+    def fill_menu(self, menu: QMenu) -> None:
+        add_action(menu, "Copy", self.copy)
+        if self.search.parent():
+            add_action(menu, "Find", self.find_text)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.fill_menu(menu)
+        menu.popup(event.globalPos())
+
+
+class TableCard(Card):
+    """A titled table. Its search box appears on Find, or when there are many rows."""
+
+    def __init__(self, title: str, view: TableView, jobs: JobRunner, *tools: Part) -> None:
+        self.view, self.heading, self._title, self._jobs = (
+            view,
+            shrinkable(label(title, "heading")),
+            title,
+            jobs,
+        )
+        self.export_button = button("Export…", self._export, "Save this table for Excel or as CSV", "link")
+        super().__init__(
+            row((self.heading, 1), *tools, view.search, self.export_button), (view, 1), spacing=TIGHT
+        )
+        self.body.setContentsMargins(12, 8, 12, 8)
+        view.search.hide()
+        view.source.modelReset.connect(self._offer_search)
+
+    def _offer_search(self) -> None:
+        if len(self.view.source.frame) > 30:
+            self.view.search.show()
+
+    def _export(self) -> None:
+        shown = self.view.source.frame.iloc[self.view.source.order]
+        export(self, self._jobs, self._title, lambda: {self._title: shown})
