@@ -11,10 +11,11 @@ if TYPE_CHECKING:
     from engine.errors import InputError
     from engine.evaluation.methods import make_estimator
     from engine.recipe import Recipe
+    from engine.selection.search import select_features
     from engine.tables.reader import read_table
 
 __version__ = "0.1.0"
-__all__ = ["AnalogyEstimator", "InputError", "Recipe", "make_estimator", "read_table"]
+__all__ = ["AnalogyEstimator", "InputError", "Recipe", "make_estimator", "read_table", "select_features"]
 
 _HOMES = {
     "AnalogyEstimator": "engine.analogy.estimator",
@@ -22,6 +23,7 @@ _HOMES = {
     "Recipe": "engine.recipe",
     "make_estimator": "engine.evaluation.methods",
     "read_table": "engine.tables.reader",
+    "select_features": "engine.selection.search",
 }
 
 

@@ -32,11 +32,17 @@ class Progress:
     def partial(self, result: object) -> None:
         self.on_partial(result)
 
-    def part(self, start: float, end: float) -> Progress:
-        """For one step of the work: its reports fill start..end, and its partial results stay private."""
+    def offer(self, make: Callable[[], object]) -> None:
+        """A partial result that takes work to make, so it is made only if someone listens."""
+        if self.on_partial is not _ignore:
+            self.on_partial(make())
+
+    def part(self, start: float, end: float, on_partial: Callable[[Any], None] = _ignore) -> Progress:
+        """For one step of the work: its reports fill start..end, and its partial results go to `on_partial`."""
         return Progress(
             lambda fraction, message: self.on_report(start + fraction * (end - start), message),
-            is_cancelled=self.is_cancelled,
+            on_partial,
+            self.is_cancelled,
         )
 
     def muted(self) -> Progress:

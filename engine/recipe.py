@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -13,27 +13,50 @@ from engine.errors import InputError, listed, quoted
 Scaling = Literal["range", "zscore"]
 Similarity = Literal["euclidean", "manhattan", "grey"]
 Adaptation = Literal["closest", "mean", "median", "inverse-distance", "similarity-weighted"]
+SearchMethod = Literal["mase", "exact", "sofs", "fsfs", "bsfs", "nofs"]
+Objective = Literal["mmre", "mdmre", "mae"]
 Share = Annotated[float, Meta(gt=0, le=1)]
+Analogues = Annotated[int, Meta(ge=1, le=1_000)]
+Settings = TypeVar("Settings", bound=Struct)
+
+
+class Search(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    method: SearchMethod = "mase"
+    objective: Objective = "mmre"
+    k: Analogues = 3
+    pinned: tuple[str, ...] = ()
+    barred: tuple[str, ...] = ()
+    population: Annotated[int, Meta(ge=4, le=2_000)] = 100
+    generations: Annotated[int, Meta(ge=1, le=10_000)] = 100
+    crossover: Annotated[float, Meta(ge=0, le=1)] = 0.9
+    mutation: Share | None = None  # None is one over the number of features
+    runs: Annotated[int, Meta(ge=1, le=100)] = 1  # independent evolutions, of which the best is kept
+    may_enumerate: bool = True  # where that is quicker than evolving
 
 
 class Recipe(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     features: tuple[str, ...] | None = None  # None means every feature
+    search: Search = Search(method="nofs")  # among those features, on the training cases
     scaling: Scaling = "range"
     similarity: Similarity = "euclidean"
     rho: Share = 0.5  # grey relational analysis's distinguishing coefficient
-    k: Annotated[int, Meta(ge=1, le=1_000)] = 3
+    k: Analogues = 3
     threshold: Share | None = None  # also retrieve every case that is at least this similar
     adaptation: Adaptation = "mean"
 
     def changed(self, **fields: object) -> Recipe:
-        return replace(self, **fields).checked()
+        return checked(replace(self, **fields))
 
-    def checked(self) -> Recipe:
-        """A struct's constructor takes anything; only decoding applies the bounds above."""
-        try:
-            return msgspec.json.decode(msgspec.json.encode(self, enc_hook=_plain), type=Recipe)
-        except (msgspec.ValidationError, TypeError) as error:
-            raise InputError(f"The recipe is not valid: {error}.") from error
+    def with_subset(self, features: tuple[str, ...]) -> Recipe:
+        return self.changed(features=features, search=Recipe().search)
+
+
+def checked(settings: Settings) -> Settings:
+    """A struct's constructor takes anything; only decoding applies the bounds of its fields."""
+    try:
+        return msgspec.json.decode(msgspec.json.encode(settings, enc_hook=_plain), type=type(settings))
+    except (msgspec.ValidationError, TypeError) as error:
+        raise InputError(f"The {type(settings).__name__.lower()} is not valid: {error}.") from error
 
 
 def _plain(value: object) -> object:
@@ -43,7 +66,7 @@ def _plain(value: object) -> object:
     return value.tolist()
 
 
-RECIPES: dict[str, Recipe] = {"analogy": Recipe()}
+RECIPES: dict[str, Recipe] = {"analogy": Recipe(), "mase": Recipe(search=Search())}
 DEFAULT_RECIPE = "analogy"
 
 
@@ -54,4 +77,4 @@ def named_recipe(name: str) -> Recipe:
 
 
 def title_of(name: str) -> str:
-    return {"analogy": "Plain analogy"}.get(name, name)
+    return {"analogy": "Plain analogy", "mase": "MASE"}.get(name, name)

@@ -1,15 +1,18 @@
 """What the self-test does, in order. A frozen build fails only when a library is first used, so each is used."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 from engine.project.file import open_project
+from engine.recipe import Search
 from engine.tables.export import export_tables
 from see_gui.document import Document
 from see_gui.importing.dialog import ImportDialog
 from see_gui.self_test import Driver, expect
 from see_gui.tabs.case_base.tab import CaseBaseTab
 from see_gui.tabs.estimation.tab import EstimationTab
+from see_gui.tabs.selection.tab import SelectionTab
 from see_gui.tabs.tab import Tab
 
 SomeTab = TypeVar("SomeTab", bound=Tab)
@@ -48,6 +51,22 @@ def _estimate(driver: Driver) -> None:
     expect(0 < efforts[0] < efforts[1], f"a small and a large project were estimated at {efforts}")
 
 
+def _search(driver: Driver) -> None:
+    view, fronts = _tab(driver, SelectionTab).front, []
+    _document(driver).edit(
+        "evolve", lambda project: replace(project, search=Search(may_enumerate=False, generations=10))
+    )
+    for start in (view.start_search, view.start_proof):
+        start()
+        driver.settle()
+        fronts.append(view.found.selection if view.found and view.found.honest else None)
+    expect(fronts[0] and not fronts[0].exact, "MASE found no front")
+    expect(
+        fronts[1] and fronts[1].exact and "Function points" in fronts[1].knee.features,
+        "the exact front is wrong",
+    )
+
+
 def _formats(driver: Driver) -> None:
     cases = _document(driver).cases
     for name in ("table.csv", "table.xlsx"):
@@ -79,6 +98,7 @@ def _save_and_open(driver: Driver) -> None:
 CHECKS: dict[str, Callable[[Driver], None]] = {
     "example, health and charts": _example,
     "estimate": _estimate,
+    "feature search": _search,
     "export and import": _formats,
     "save and open": _save_and_open,
 }

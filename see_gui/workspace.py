@@ -12,11 +12,12 @@ from see_gui.jobs import JobRunner
 from see_gui.recipe.strip import RecipeStrip
 from see_gui.tabs.case_base.tab import CaseBaseTab
 from see_gui.tabs.estimation.tab import EstimationTab
+from see_gui.tabs.selection.tab import SelectionTab
 from see_gui.tabs.tab import Context, Tab
 from see_gui.theme import MARGIN
 from see_gui.widgets.basics import STRETCH, column, label, row
 
-TABS: tuple[type[Tab], ...] = (CaseBaseTab, EstimationTab)
+TABS: tuple[type[Tab], ...] = (CaseBaseTab, SelectionTab, EstimationTab)
 SomeTab = TypeVar("SomeTab", bound=Tab)
 
 

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from engine.analogy.pipeline import fit_pipeline
 from engine.arrays import Floats
 from engine.errors import InputError
-from engine.recipe import DEFAULT_RECIPE, Recipe, named_recipe
+from engine.recipe import DEFAULT_RECIPE, Recipe, checked, named_recipe
 from engine.space.encoding import as_frame, encode_frame
 from engine.space.history import History
 
@@ -25,7 +25,7 @@ class AnalogyEstimator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.seed = seed
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        recipe = named_recipe(self.recipe) if isinstance(self.recipe, str) else self.recipe.checked()
+        recipe = named_recipe(self.recipe) if isinstance(self.recipe, str) else checked(self.recipe)
         frame = as_frame(X)
         self.history_ = History.of(frame, y, groups)
         self.model_ = fit_pipeline(recipe, self.history_, self.seed)

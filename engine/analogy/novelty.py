@@ -20,7 +20,7 @@ class Novelty:
     def is_remote(self, values: Floats) -> bool:
         """Whether its nearest case is farther than nearly all cases are from theirs, on what is known of it."""
         queries = np.vstack([np.where(np.isnan(values), np.nan, self._sample), values])
-        apart = distances(self._space, queries, self._weights, "euclidean", 1.0)
+        apart = distances(self._space, queries, self._weights, "euclidean")
         np.fill_diagonal(apart, np.inf)
         nearest = apart.min(axis=1)
         return bool(nearest[-1] > max(np.quantile(nearest[:-1], _USUAL), 0.1))

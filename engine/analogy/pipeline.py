@@ -12,11 +12,10 @@ from engine.errors import InputError
 from engine.parallel import blocks, each
 from engine.progress import SILENT, Progress
 from engine.recipe import Recipe
+from engine.selection.search import run_search
 from engine.space.history import History
 from engine.space.retrieval import Retrieved, retrieve
-from engine.space.similarity import Space, distances
-
-_BLOCK_CELLS = 120_000  # distances worked out at a time, few enough to stay in the processor's cache
+from engine.space.similarity import BLOCK_CELLS, Space, distances
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +56,7 @@ class Pipeline:
             progress.check()
             return [analogy.effort for analogy in self.analogies(values[block])]
 
-        parts = each(estimate, blocks(len(values), _BLOCK_CELLS // len(self.cases)))
+        parts = each(estimate, blocks(len(values), BLOCK_CELLS // len(self.cases)))
         return np.array([effort for part in parts for effort in part])
 
 
@@ -65,6 +64,9 @@ def fit_pipeline(recipe: Recipe, history: History, seed: int, progress: Progress
     columns = history.columns_of(history.names if recipe.features is None else recipe.features)
     if not len(columns):
         raise InputError("The recipe uses no feature.")
+    if recipe.search.method != "nofs":
+        best = run_search(history.keep(columns), recipe.search, seed, progress.part(0, 1)).front[-1]
+        columns = history.columns_of(best.features)
     cases = history.keep(columns).filled()
     varies = np.ptp(cases.values, axis=0) > 0
     weights = varies / max(varies.sum(), 1)

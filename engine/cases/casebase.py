@@ -16,8 +16,8 @@ from engine.cases.filters import RowFilter
 from engine.cases.schema import Column, Role
 from engine.errors import InputError, counted, quoted
 from engine.labels import as_text
+from engine.space.history import FEWEST_CASES, History
 
-FEWEST_CASES = 3
 NO_EFFORT = "No effort, or not above zero"
 
 
@@ -137,6 +137,10 @@ class CaseBase:
             groups = np.where(groups < 0, groups.max() + 1 + np.arange(len(rows)), groups)  # a gap is alone
         features = self.frame[[column.name for column in self.features]].iloc[rows]
         return Training(features.reset_index(drop=True), self.effort[rows], groups, rows)
+
+    @cached_property
+    def history(self) -> History:
+        return History.of(self.training.features, self.training.effort, self.training.groups)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -7,11 +7,12 @@ import pandas as pd
 from msgspec.structs import replace as changed
 
 from engine.cases import naming
-from engine.cases.casebase import FEWEST_CASES, CaseBase
+from engine.cases.casebase import CaseBase
 from engine.cases.editing import set_kind
 from engine.cases.leaks import Leaks, find_leaks
 from engine.cases.rows import unfinished_levels
 from engine.cases.schema import Column, Role
+from engine.space.history import FEWEST_CASES
 from engine.tables.options import Kind
 from engine.tables.vocabulary import names_identifier
 

@@ -2,14 +2,16 @@
 
 import argparse
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, get_args
 
 from engine import __version__
 from engine.errors import InputError
+from engine.recipe import Objective, SearchMethod
 
 COMMANDS = {
     "inspect": "show how a history is understood",
     "estimate": "estimate new projects from a history",
+    "select": "find the subsets of features that make the best analogies",
 }
 
 
@@ -67,4 +69,12 @@ def build_parser() -> argparse.ArgumentParser:
         "new", type=Path, metavar="NEW", help="a table with a row for each new project"
     )
     commands["estimate"].add_argument("--recipe", help="a recipe's name (default: the project's, or analogy)")
+    select = commands["select"]
+    select.add_argument("--method", choices=get_args(SearchMethod), help="default: mase")
+    select.add_argument(
+        "--objective", choices=get_args(Objective), help="the error to minimise (default: mmre)"
+    )
+    select.add_argument("--pin", metavar="COLUMN", action="append", default=[], help="in every subset")
+    select.add_argument("--bar", metavar="COLUMN", action="append", default=[], help="in no subset")
+    select.add_argument("--honest", action="store_true", help="also measure the search on unseen cases")
     return parser

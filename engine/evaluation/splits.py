@@ -8,12 +8,13 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from engine.arrays import Bools, Floats, Ints
-from engine.cases.casebase import FEWEST_CASES, CaseBase
+from engine.cases.casebase import CaseBase
 from engine.cases.cells import as_numbers
 from engine.cases.filters import RowFilter
 from engine.cases.schema import Role
 from engine.errors import InputError, quoted
 from engine.space.folds import fold_numbers
+from engine.space.history import FEWEST_CASES
 from engine.tables.options import Kind
 
 Scheme = Literal["k-fold", "leave-one-out", "hold-out", "condition", "time"]
@@ -113,3 +114,8 @@ def make_splits(cases: CaseBase, protocol: Protocol, seed: int) -> list[Split]:
             "train on, or none to test."
         )
     return splits
+
+
+def quick_protocol(cases: CaseBase) -> Protocol:
+    """Repeats steady the scores of a small history, and only cost time on a large one."""
+    return Protocol(repeats=3 if cases.usable.sum() <= 300 else 1)

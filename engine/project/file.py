@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated
 
@@ -15,7 +16,7 @@ from engine.project.planned import Planned
 from engine.project.project import Project
 from engine.project.results import Results
 from engine.project.stored_cases import StoredCases, restore_cases, store_cases
-from engine.recipe import Recipe
+from engine.recipe import Recipe, Search
 from engine.saving import write_atomically
 from engine.tables.limits import check_unpacked, read_bytes
 from engine.tables.reader import naming
@@ -36,18 +37,15 @@ class _Document(Struct, forbid_unknown_fields=True):
     planned: Annotated[tuple[Planned, ...], Meta(min_length=1)]
     seed: Annotated[int, Meta(ge=0, lt=2**31)]
     results: Results
+    search: Search
+
+
+_PARTS = [part.name for part in fields(Project) if part.name != "cases"]
 
 
 def encode_project(project: Project) -> bytes:
-    document = _Document(
-        FORMAT_VERSION,
-        f"Precedent {__version__}",
-        store_cases(project.cases),
-        project.recipe,
-        project.planned,
-        project.seed,
-        project.results,
-    )
+    parts = {name: getattr(project, name) for name in _PARTS}
+    document = _Document(FORMAT_VERSION, f"Precedent {__version__}", store_cases(project.cases), **parts)
     text = msgspec.json.encode(document)
     check_unpacked(len(text))  # never write what could not be opened again
     output = io.BytesIO()
@@ -95,7 +93,7 @@ def _restore(document: _Document) -> Project:
         raise InputError("two planned projects have the same name")
     for name in document.recipe.features or ():
         cases.column(name)
-    return Project(cases, document.recipe, document.planned, document.seed, document.results)
+    return Project(cases, **{name: getattr(document, name) for name in _PARTS})
 
 
 def save_project(project: Project, path: Path) -> None:

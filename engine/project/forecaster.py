@@ -21,11 +21,6 @@ MOST_LISTED = 200
 _NOTICEABLE = 0.1  # of a feature's spread
 
 
-def history_of(project: Project) -> History:
-    training = project.cases.training
-    return History.of(training.features, training.effort, training.groups)
-
-
 @dataclass(frozen=True, eq=False)
 class Forecaster:
     """A project's recipe, fitted once, for any number of estimates."""
@@ -37,7 +32,7 @@ class Forecaster:
 
     @classmethod
     def fit(cls, project: Project, progress: Progress = SILENT) -> Forecaster:
-        history = history_of(project)
+        history = project.cases.history
         pipeline = fit_pipeline(project.recipe, history, project.seed, progress)
         return cls(
             project.basis(project.recipe),
@@ -62,13 +57,8 @@ class Forecaster:
     def _analogues(self, project: Project, analogy: Analogy, values: Floats) -> tuple[Analogue, ...]:
         pipeline, found = self.pipeline, analogy.found
         listed = np.sort(np.argsort(-analogy.weights, kind="stable")[:MOST_LISTED])
-        cases, space = found.cases[listed], pipeline.space
-        placed = space.place(values)
-        differences = np.zeros((len(cases), len(values)))
-        for column in np.flatnonzero(~np.isnan(values)).tolist():
-            differences[:, column] = space.difference(
-                column, placed[column : column + 1], space.points[column, cases]
-            )
+        cases = found.cases[listed]
+        differences = pipeline.space.differences(values, cases)
         telling = np.where(differences > _NOTICEABLE, differences**2 * pipeline.weights, 0)
         rows = project.cases.training.rows[pipeline.cases.rows[cases]].tolist()
         return tuple(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 
 import msgspec
@@ -16,7 +16,7 @@ from engine.errors import InputError, quoted
 from engine.labels import as_text
 from engine.project.planned import Planned, read_input
 from engine.project.results import Estimate, Results
-from engine.recipe import DEFAULT_RECIPE, RECIPES, Recipe
+from engine.recipe import DEFAULT_RECIPE, RECIPES, Recipe, Search
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +26,7 @@ class Project:
     planned: tuple[Planned, ...] = (Planned("New project"),)
     seed: int = 0
     results: Results = field(default_factory=Results)
+    search: Search = field(default_factory=Search)  # the Feature selection tab's, not the recipe's
 
     def differs_from(self, other: Project) -> bool:
         """In anything worth saving. Estimates do not count, since they follow from the rest at once."""
@@ -43,6 +44,10 @@ class Project:
         encoded = msgspec.json.encode([self.cases.fingerprint, self.seed, inputs], order="sorted")
         return hashlib.sha256(encoded).hexdigest()[:16]
 
+    @property
+    def search_basis(self) -> str:
+        return self.basis(self.search)
+
     def estimate_basis(self, planned: Planned) -> str:
         return self.basis(self.recipe, planned)
 
@@ -54,14 +59,29 @@ class Project:
         names = {planned.name for planned in self.planned}
         stored = self.results.estimates | {estimate.name: estimate for estimate in estimates}
         kept = {name: estimate for name, estimate in stored.items() if name in names}
-        return replace(self, results=changed(self.results, estimates=kept))
+        return self.with_results(estimates=kept)
+
+    def with_results(self, **results: object) -> Project:
+        return replace(self, results=changed(self.results, **results))
 
     def with_recipe(self, recipe: Recipe) -> Project:
-        """A subset keeps only columns that are features; with none left, the recipe uses them all."""
-        if recipe.features is not None:
-            names = tuple(column.name for column in self.cases.features if column.name in recipe.features)
-            recipe = changed(recipe, features=names or None)
-        return replace(self, recipe=recipe)
+        return replace(self, recipe=recipe)._following({})
+
+    def _following(self, renamed: Mapping[str, str]) -> Project:
+        """Settings that name features follow their renaming, and forget what is no feature any more."""
+        features = [column.name for column in self.cases.features]
+
+        def follow(names: tuple[str, ...]) -> tuple[str, ...]:
+            wanted = {renamed.get(name, name) for name in names}
+            return tuple(name for name in features if name in wanted)
+
+        def search(old: Search) -> Search:
+            return changed(old, pinned=follow(old.pinned), barred=follow(old.barred))
+
+        def recipe(old: Recipe) -> Recipe:
+            return changed(old, features=follow(old.features or ()) or None, search=search(old.search))
+
+        return replace(self, recipe=recipe(self.recipe), search=search(self.search))
 
     def with_cases(self, cases: CaseBase) -> Project:
         """Also carries the planned inputs over to columns whose kind has changed."""
@@ -80,15 +100,12 @@ class Project:
                 raise InputError(f"A planned project's {quoted(name)} stands in the way: {error}") from error
 
         project = self._with_inputs(carry) if retyped or gone else self
-        return replace(project, cases=cases).with_recipe(self.recipe)
+        return replace(project, cases=cases)._following({})
 
     def with_column_renamed(self, old: str, new: str) -> Project:
         cases, new = editing.rename_column(self.cases, old, new), as_text(new)
-        recipe = self.recipe
-        if recipe.features is not None:
-            recipe = changed(recipe, features=tuple(new if name == old else name for name in recipe.features))
         project = self._with_inputs(lambda name, value: (new if name == old else name, value))
-        return replace(project, cases=cases, recipe=recipe)
+        return replace(project, cases=cases)._following({old: new})
 
     def _with_inputs(self, carry: Callable[[str, Value], tuple[str, Value | None]]) -> Project:
         def carried(planned: Planned) -> Planned:

@@ -2,6 +2,10 @@
 
 from msgspec import Struct
 
+from engine.evaluation.honest import HonestCurve
+from engine.recipe import SearchMethod
+from engine.selection.front import Selection, Subset
+
 
 class Analogue(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
@@ -22,5 +26,18 @@ class Estimate(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     cautions: tuple[str, ...] = ()
 
 
+class Exploration(Struct, frozen=True, forbid_unknown_fields=True):
+    basis: str
+    selection: Selection
+    baselines: dict[SearchMethod, Subset] = {}
+    honest: HonestCurve | None = None
+    is_finished: bool = False
+
+    @property
+    def suggestion(self) -> Subset | None:
+        return self.honest.suggestion(self.selection) if self.honest else None
+
+
 class Results(Struct, frozen=True, forbid_unknown_fields=True):
     estimates: dict[str, Estimate] = {}  # by planned project
+    exploration: Exploration | None = None

@@ -2,21 +2,37 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.recipe import Scaling, Similarity
+from engine.space.differences import (
+    ABSOLUTES,
+    BITS,
+    CODES,
+    GREY,
+    MEASURED,
+    SQUARES,
+    fill_differences,
+    weighted_sums,
+)
 from engine.space.encoding import Scale
 from engine.space.history import History
+
+_COMPARISONS = {Scale.NUMBER: MEASURED, Scale.RANK: MEASURED, Scale.CATEGORY: CODES, Scale.LABELS: BITS}
+_TERMS = {"euclidean": SQUARES, "manhattan": ABSOLUTES, "grey": GREY}
+BLOCK_CELLS = (
+    500_000  # distances worked out at a time, so that memory never grows with the square of the cases
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Space:
     """Gap-free cases, scaled so that differences in different features can be compared."""
 
-    scales: tuple[Scale, ...]
+    comparisons: Ints
     origin: Floats
     spread: Floats  # infinite for a number that never varies, so that it tells no projects apart
     points: Floats  # features x cases
@@ -25,74 +41,44 @@ class Space:
     def around(cls, history: History, scaling: Scaling) -> Space:
         values, measured = history.values, history.is_measured
         spread = values.std(axis=0) if scaling == "zscore" else np.ptp(values, axis=0)
-        spread = np.where(measured, np.where(np.ptp(values, axis=0) > 0, spread, np.inf), 1.0)
+        spread = np.where(measured, np.where(spread * np.ptp(values, axis=0) > 0, spread, np.inf), 1.0)
         origin = np.where(measured, values.min(axis=0), 0.0)
-        space = cls(tuple(feature.scale for feature in history.features), origin, spread, np.empty(0))
-        return space.holding(values)
+        comparisons = np.array([_COMPARISONS[feature.scale] for feature in history.features], dtype=np.int64)
+        return cls(comparisons, origin, spread, np.empty(0)).holding(values)
 
     def place(self, values: Floats) -> Floats:
-        return (values - self.origin) / self.spread
+        return np.ascontiguousarray((values - self.origin) / self.spread)
 
     def holding(self, values: Floats) -> Space:
         """The same scaling around other cases."""
-        return Space(self.scales, self.origin, self.spread, np.ascontiguousarray(self.place(values).T))
+        return replace(self, points=np.ascontiguousarray(self.place(values).T))
 
     def __len__(self) -> int:
         return int(self.points.shape[1])
 
-    def difference(self, column: int, ours: Floats, theirs: Floats) -> Floats:
-        """Between placed values of one feature, broadcast against each other."""
-        scale = self.scales[column]
-        if scale.is_measured:
-            return np.abs(ours - theirs)
-        if scale is Scale.CATEGORY:
-            return np.asarray(ours != theirs, dtype=float)
-        first, second = ours.astype(np.int64), theirs.astype(np.int64)  # Jaccard's distance between sets
-        return np.asarray(np.bitwise_count(first ^ second) / np.maximum(np.bitwise_count(first | second), 1))
+    def differences(self, values: Floats, cases: Ints) -> Floats:
+        """Cases x features: how one project differs from some of the cases; 0 where it is unknown."""
+        points, placed = np.ascontiguousarray(self.points[:, cases]), self.place(values)
+        found = np.zeros(points.shape)
+        for column in np.flatnonzero(~np.isnan(placed)):
+            fill_differences(self.comparisons[column], placed[column], points[column], found[column])
+        return found.T
 
-    def squared_distances(self, placed: Floats, weights: Floats) -> Floats:
-        """Queries x cases. `weights` has a row for each query."""
-        total = np.zeros((len(placed), len(self)))
-        for column in np.flatnonzero(weights.any(axis=0)).tolist():
-            term = self.difference(column, placed[:, column, None], self.points[column])
-            term *= term
-            term *= weights[:, column, None]
-            total += term
-        return total
+    def weighted_sums(self, values: Floats, weights: Floats, term: int = SQUARES, rho: float = 1.0) -> Floats:
+        """Queries x cases, by default the squared distances. `weights` are for all queries, or for each."""
+        weights = np.ascontiguousarray(np.where(np.isnan(values), 0.0, weights))
+        return weighted_sums(self.comparisons, self.points, self.place(values), weights, term, float(rho))
 
 
-def known_weights(values: Floats, weights: Floats) -> Floats:
-    """For each query, the weights of the features that it knows, renormalised."""
+def distances(space: Space, values: Floats, weights: Floats, measure: Similarity, rho: float = 1.0) -> Floats:
+    """Queries x cases, over the features that each query knows, with their weights renormalised.
+
+    For Manhattan and grey similarity, the distance is one minus the similarity.
+    """
     known = np.where(np.isnan(values), 0.0, weights)
     total = known.sum(axis=1, keepdims=True)
-    return known / np.where(total > 0, total, 1.0)
-
-
-def distances(space: Space, values: Floats, weights: Floats, measure: Similarity, rho: float) -> Floats:
-    """Queries x cases. For Manhattan and grey similarity, the distance is one minus the similarity."""
-    placed, weights = np.nan_to_num(space.place(values)), known_weights(values, weights)
-    if measure == "euclidean":
-        return np.sqrt(space.squared_distances(placed, weights))
-    columns = np.flatnonzero(weights.any(axis=0)).tolist()
-
-    def delta(column: int) -> Floats:
-        return space.difference(column, placed[:, column, None], space.points[column])
-
-    total = np.zeros((len(values), len(space)))
-    if measure == "manhattan":
-        for column in columns:
-            total += weights[:, column, None] * delta(column)
-        return total
-    least, most = np.full((len(values), 1), np.inf), np.zeros((len(values), 1))
-    for column in columns:
-        counts, differences = weights[:, column, None] > 0, delta(column)
-        least = np.where(counts, np.minimum(least, differences.min(axis=1, keepdims=True)), least)
-        most = np.where(counts, np.maximum(most, differences.max(axis=1, keepdims=True)), most)
-    least, damping = np.where(most > 0, least, 0.0), np.where(most > 0, rho * most, 1.0)
-    for column in columns:
-        differences = delta(column)
-        total += weights[:, column, None] * (differences - least) / (differences + damping)
-    return total
+    sums = space.weighted_sums(values, known / np.where(total > 0, total, 1.0), _TERMS[measure], rho)
+    return np.sqrt(sums, out=sums) if measure == "euclidean" else sums
 
 
 def similarity_of(distance: Floats, measure: Similarity) -> Floats:

@@ -10,7 +10,10 @@ from see_gui.theme import MARGIN
 from see_gui.widgets.basics import STRETCH, Card, button, column, label, row
 from see_gui.widgets.settings_form import SettingsForm
 
-_SECTIONS = ({"Similarity": settings.SIMILARITY, "Retrieval and adaptation": settings.RETRIEVAL},)
+_SECTIONS = (
+    {"Features": settings.FEATURES},
+    {"Similarity": settings.SIMILARITY, "Retrieval and adaptation": settings.RETRIEVAL},
+)
 
 
 class RecipeEditor(QDialog):

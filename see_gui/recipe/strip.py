@@ -13,11 +13,14 @@ from see_gui.widgets.basics import Choice, button, label, row, shrinkable
 
 def stages(recipe: Recipe, feature_count: int) -> list[str]:
     used = feature_count if recipe.features is None else len(recipe.features)
+    features = f"{used} of {counted(feature_count, 'feature')}"
+    if recipe.search.method != "nofs":
+        features = f"{recipe.search.method.upper()} among {counted(used, 'feature')}"
     retrieval = counted(recipe.k, "analogue")
     if recipe.threshold:
         retrieval = f"all {formats.percent(recipe.threshold)} similar, at least {recipe.k}"
     return [
-        f"{used} of {counted(feature_count, 'feature')}",
+        features,
         "equal weights",
         retrieval,
         ADAPTATIONS[recipe.adaptation].lower(),

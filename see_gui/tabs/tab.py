@@ -32,7 +32,7 @@ class Tab(QWidget):
         self.document.changed.connect(self._refresh_if_visible)
 
     def refresh(self) -> None:
-        raise NotImplementedError
+        """Shows the project as it is now."""
 
     def _refresh_if_visible(self) -> None:
         if self.isVisible():

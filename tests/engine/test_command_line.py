@@ -64,6 +64,14 @@ def test_a_project_file_brings_its_recipe_and_says_that_it_is_synthetic(run, tmp
     )
 
 
+def test_select(run):
+    _, found, _ = run("select", EXAMPLE, "--pin", "language", "--bar", "Type", "--honest", "--json")
+    assert found["exact"]
+    assert [one["features"] for one in found["front"][:2]] == [["Language"], ["Function points", "Language"]]
+    assert found["suggested"] in [one["features"] for one in found["front"] if one["honest_error"] > 0]
+    assert "all 255 subsets" in run("select", EXAMPLE)[1]
+
+
 def test_roles_and_effort_can_be_named(run):
     _, found, _ = run("inspect", "history.csv", "--effort", "size", "--role", "team=ignored", "--json")
     assert (found["effort"], found["columns"][2]["role"]) == ("Size", "ignored")

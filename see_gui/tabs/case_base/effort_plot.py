@@ -11,11 +11,11 @@ from engine.cases.schema import Role
 from engine.tables.options import Kind
 from see_gui import formats
 from see_gui.charts.axis import shortened
-from see_gui.charts.chart import Chart
+from see_gui.charts.chart import MOST_POINTS, Chart
 from see_gui.theme import colours
 from see_gui.widgets.basics import Choice
 
-_MOST_POINTS, _MOST_NAMES = 2_000, 10
+_MOST_NAMES = 10
 
 
 class EffortPlot(Chart):
@@ -40,7 +40,7 @@ class EffortPlot(Chart):
         values = cases.frame[column.name]
         x = as_numbers(values)
         known = np.flatnonzero(cases.usable & ~np.isnan(x))
-        rows = self.rows = known[:: max(1, -(-len(known) // _MOST_POINTS))]
+        rows = self.rows = known[:: max(1, -(-len(known) // MOST_POINTS))]
         x, y, title = x[rows], cases.effort[rows], formats.with_unit(column.name, column.unit)
         if column.kind.has_levels:
             levels = levels_of(values)

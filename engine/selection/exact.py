@@ -1,0 +1,77 @@
+"""The exact front: every subset is either scored, or shown not to be on it."""
+
+import time
+
+import numpy as np
+
+from engine.arrays import Bools, Ints
+from engine.errors import InputError
+from engine.parallel import blocks, each
+from engine.selection.front import SAME_ERROR
+from engine.selection.greedy import climb
+from engine.selection.scoring import Scorer, random_choices
+
+MOST_WORK = 2**42  # subsets x cases x cases; 30 features of 64 cases
+_CHUNK_WORK = 2**28  # of one kernel call, so that a cancel is noticed soon
+_ROUND_WORK = 2**30  # between two tightenings of the bounds
+_TRIAL_SUBSETS = 64
+
+
+def is_practical(free_features: int, cases: int) -> bool:
+    return bool(2**free_features * max(cases, 64) ** 2 <= MOST_WORK)
+
+
+def _bits(numbers: Ints, width: int) -> Bools:
+    return np.asarray(numbers[:, None] >> np.arange(width) & 1, dtype=bool)
+
+
+def _time_left(seconds: float) -> str:
+    return f"{max(seconds, 1):.0f} s" if seconds < 90 else f"{seconds / 60:.0f} min"
+
+
+def _score_some(scorer: Scorer, subsets: Bools) -> None:
+    if len(subsets := subsets[subsets.any(axis=1)]):
+        scorer.score(subsets)
+
+
+def enumerate_subsets(scorer: Scorer) -> None:
+    """Leaves the exact front in the scorer's record. Whatever is there already tightens the bounds."""
+    free, count, progress = scorer.free, len(scorer.cases), scorer.progress
+    if not is_practical(len(free), count):
+        most = max(width for width in range(64) if is_practical(width, count))
+        raise InputError(
+            f"An exact search of {len(free):,} features would take too long: with {count:,} cases, the limit is "
+            f"{most}. Pin or bar some, or use MASE."
+        )
+    if len(free) <= 8:  # too few for bounds to pay
+        _score_some(scorer, scorer.with_pinned(_bits(np.arange(2 ** len(free)), len(free))))
+        scorer.scored = 2 ** len(free) - (not scorer.pinned.any())
+        return
+    climb(scorer, forward=True)
+    random = np.random.default_rng(0)
+    trial = scorer.with_pinned(random_choices(_TRIAL_SUBSETS, len(free), random))
+    hardest_first = np.argsort(-scorer.case_errors(trial).mean(axis=0))
+    _score_some(scorer, trial)
+    width = int(np.clip(np.log2(_CHUNK_WORK / count**2), 4, min(12, len(free) - 2)))
+    varied, outer = free[:width], free[width:]
+    inner_sizes = np.bitwise_count(np.arange(2**width)).astype(int)
+    # In random order, so that the chunks done so far forecast the time of the rest.
+    chunks = _bits(random.permutation(2 ** len(outer)), len(outer))
+    per_round = max(_ROUND_WORK // (count**2 << width), 8)
+    began = time.monotonic()
+    for part in blocks(len(chunks), per_round):
+        lowest = scorer.lowest_up_to() * (1 + SAME_ERROR)
+
+        def hopeful(chunk: Bools, lowest: np.ndarray = lowest) -> Bools:
+            progress.check()
+            fixed = np.concatenate([np.flatnonzero(scorer.pinned), outer[chunk]])
+            found = scorer.hopeful(fixed, varied, hardest_first, lowest[len(fixed) + inner_sizes])
+            return scorer.with_pinned(np.hstack([_bits(found, width), np.tile(chunk, (len(found), 1))]))
+
+        survivors = np.vstack(list(each(hopeful, list(chunks[part]))))
+        for block in blocks(len(survivors), 2**12):
+            _score_some(scorer, survivors[block])
+        done, scorer.scored = part.stop / len(chunks), (part.stop << width) - (not scorer.pinned.any())
+        left = _time_left((time.monotonic() - began) * (1 / done - 1))
+        progress.report(done, f"Checking all {2 ** len(free):,} subsets: about {left} left")
+        progress.offer(scorer.selection)
