@@ -7,21 +7,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from engine.analogy.estimator import AnalogyEstimator
+    from engine.analogy.estimator import EffortEstimator, make_estimator
     from engine.errors import InputError
-    from engine.evaluation.methods import make_estimator
     from engine.recipe import Recipe
     from engine.selection.search import select_features
     from engine.tables.reader import read_table
 
 __version__ = "0.1.0"
-__all__ = ["AnalogyEstimator", "InputError", "Recipe", "make_estimator", "read_table", "select_features"]
+__all__ = ["EffortEstimator", "InputError", "Recipe", "make_estimator", "read_table", "select_features"]
 
 _HOMES = {
-    "AnalogyEstimator": "engine.analogy.estimator",
+    "EffortEstimator": "engine.analogy.estimator",
     "InputError": "engine.errors",
     "Recipe": "engine.recipe",
-    "make_estimator": "engine.evaluation.methods",
+    "make_estimator": "engine.analogy.estimator",
     "read_table": "engine.tables.reader",
     "select_features": "engine.selection.search",
 }

@@ -5,6 +5,16 @@ from msgspec import Struct
 
 from engine.arrays import Floats
 
+METRIC_NAMES = {
+    "mae": "MAE",
+    "mse": "MSE",
+    "mmre": "MMRE",
+    "mdmre": "MdMRE",
+    "pred25": "Pred(25)",
+    "sa": "SA",
+    "total_ratio": "Total",
+}
+
 
 class Metrics(Struct, frozen=True, forbid_unknown_fields=True):
     mae: float

@@ -34,8 +34,12 @@ class Progress:
 
     def offer(self, make: Callable[[], object]) -> None:
         """A partial result that takes work to make, so it is made only if someone listens."""
-        if self.on_partial is not _ignore:
+        if self.is_heard:
             self.on_partial(make())
+
+    @property
+    def is_heard(self) -> bool:
+        return self.on_partial is not _ignore
 
     def part(self, start: float, end: float, on_partial: Callable[[Any], None] = _ignore) -> Progress:
         """For one step of the work: its reports fill start..end, and its partial results go to `on_partial`."""

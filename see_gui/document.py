@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from engine.errors import InputError
+from see_gui.priority import foreground
 
 if TYPE_CHECKING:
     from engine.cases.casebase import CaseBase
@@ -89,5 +90,6 @@ class Document(QObject):
 
     def record(self, change: Callable[[Project], Project]) -> None:
         """A change that is no undo step, such as a result that arrives."""
-        self.project = change(self.project)
-        self.changed.emit()
+        with foreground():
+            self.project = change(self.project)
+            self.changed.emit()

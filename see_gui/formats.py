@@ -62,6 +62,19 @@ def editable(value: object) -> str:
     return number(value, 15, grouped=False) if isinstance(value, float) else as_text(value)
 
 
+def an_input(value: object) -> str:
+    """A planned project's input, for reading: rounded, and "unknown" if it is."""
+    return "unknown" if value is None else number(value, 4) if isinstance(value, float) else str(value)
+
+
+def factor(ratio: float) -> str:
+    return f"×{fixed(ratio) if 0.1 <= ratio < 100 else number(ratio, 2)}"
+
+
+def signed(value: float) -> str:
+    return ("−" if value < 0 else "+") + number(abs(rounded(value)))
+
+
 def typing_style() -> ReadOptions:
     """How to read what this user types."""
     locale = QLocale()

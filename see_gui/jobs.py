@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from engine.errors import InputError
 from engine.progress import Cancelled, Progress
+from see_gui.priority import foreground, give_way
 
 Result = TypeVar("Result")
 _POLL_MS = 60
@@ -43,9 +44,13 @@ class Job(QThread):
     def _report(self, fraction: float, message: str) -> None:
         self.news = fraction, message
 
+    def _is_cancelled(self) -> bool:
+        give_way()
+        return self.is_dropped
+
     def run(self) -> None:
         try:
-            self.result = self._work(Progress(self._report, self.partials.append, lambda: self.is_dropped))
+            self.result = self._work(Progress(self._report, self.partials.append, self._is_cancelled))
         except Cancelled:
             pass
         except InputError as error:
@@ -83,7 +88,7 @@ class JobRunner(QObject):
         self.drop(view)
         job = self.current[view] = Job(title, work, _Listeners(done, partial, failed, cancelled))
         self._threads.append(job)
-        job.finished.connect(self._collect)
+        job.finished.connect(self._poll)
         job.start()
         if not self._timer.isActive():
             self._timer.start()
@@ -120,10 +125,11 @@ class JobRunner(QObject):
             job.listeners.partial(job.partials.pop())
 
     def _poll(self) -> None:
-        for job in list(self.current.values()):
-            if not job.is_dropped:
-                self._hand_over_partial(job)
-        self._collect()
+        with foreground():
+            for job in list(self.current.values()):
+                if not job.is_dropped:
+                    self._hand_over_partial(job)
+            self._collect()
 
     def _collect(self) -> None:
         while job := next((job for job in self._threads if job.isFinished()), None):

@@ -8,7 +8,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QEvent, QSettings, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QUndoGroup
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -16,6 +16,7 @@ from see_gui.document import Document
 from see_gui.files import FileCommands, load_workspace
 from see_gui.jobs import JobRunner
 from see_gui.menus import Menus
+from see_gui.priority import foreground
 from see_gui.start_screen import StartScreen
 from see_gui.widgets.banner import Banner
 from see_gui.widgets.basics import column, holder
@@ -81,6 +82,12 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(name + "Precedent")
         self.setWindowModified(bool(self.document and self.document.is_modified))
         self.menus.refresh()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.UpdateRequest:  # the event in which the whole window is painted
+            return super().event(event)
+        with foreground():
+            return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

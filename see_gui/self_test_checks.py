@@ -2,19 +2,31 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
+from typing import TypeVar, get_args
 
+from PySide6.QtWidgets import QWidget
+
+from engine.evaluation.plans import Plan
+from engine.evaluation.splits import Protocol
 from engine.project.file import open_project
-from engine.recipe import Search
+from engine.recipe import RECIPES, Family, Search
 from engine.tables.export import export_tables
 from see_gui.document import Document
 from see_gui.importing.dialog import ImportDialog
+from see_gui.report.command import make_report
 from see_gui.self_test import Driver, expect
+from see_gui.tabs.augmentation.tab import AugmentationTab
 from see_gui.tabs.case_base.tab import CaseBaseTab
+from see_gui.tabs.estimation.portfolio_view import PortfolioView
 from see_gui.tabs.estimation.tab import EstimationTab
+from see_gui.tabs.estimation.what_if_view import WhatIfView
+from see_gui.tabs.evaluation.tab import EvaluationTab
+from see_gui.tabs.selection.front_view import FrontView
+from see_gui.tabs.selection.shap_view import ShapView
 from see_gui.tabs.selection.tab import SelectionTab
 from see_gui.tabs.tab import Tab
 
+Widget = TypeVar("Widget", bound=QWidget)
 SomeTab = TypeVar("SomeTab", bound=Tab)
 
 
@@ -30,6 +42,13 @@ def _tab(driver: Driver, kind: type[SomeTab]) -> SomeTab:
     tab = driver.window.workspace.show_tab(kind)
     driver.settle()
     return tab
+
+
+def _view(driver: Driver, tab: type[SelectionTab | EstimationTab], title: str, kind: type[Widget]) -> Widget:
+    view = _tab(driver, tab).pages.show_page(title)
+    driver.settle()
+    assert isinstance(view, kind)
+    return view
 
 
 def _example(driver: Driver) -> None:
@@ -52,7 +71,7 @@ def _estimate(driver: Driver) -> None:
 
 
 def _search(driver: Driver) -> None:
-    view, fronts = _tab(driver, SelectionTab).front, []
+    view, fronts = _view(driver, SelectionTab, "Pareto front", FrontView), []
     _document(driver).edit(
         "evolve", lambda project: replace(project, search=Search(may_enumerate=False, generations=10))
     )
@@ -64,6 +83,54 @@ def _search(driver: Driver) -> None:
     expect(
         fronts[1] and fronts[1].exact and "Function points" in fronts[1].knee.features,
         "the exact front is wrong",
+    )
+
+
+def _shap(driver: Driver) -> None:
+    view = _view(driver, SelectionTab, "SHAP weights", ShapView)
+    view.start()
+    view.compare.click()
+    driver.settle()
+    shares = view.shares.result
+    expect(
+        shares is not None and len(shares.columns) == len(get_args(Family)),
+        view.shares.failure or "a family is missing",
+    )
+    expect(shares is not None and (shares.loc["Function points"] > 0.1).all(), "a family missed the size")
+
+
+def _mixup(driver: Driver) -> None:
+    document = _document(driver)
+    document.set_recipe("mix", RECIPES["mixup"].changed(imputation="forest"))
+    found = _tab(driver, AugmentationTab).augmented
+    expect(found.result and len(found.result.table) == 240, found.failure or "no synthetic cases were made")
+    expect(_tab(driver, EstimationTab).estimate, "a local model gave no estimate")
+    document.undo_stack.undo()
+
+
+def _evaluation(driver: Driver) -> None:
+    _document(driver).edit(
+        "shorten", lambda project: replace(project, plan=Plan(protocol=Protocol(folds=2, repeats=1)))
+    )
+    tab = _tab(driver, EvaluationTab)
+    tab.start()
+    driver.settle()
+    expect(tab.found and tab.found.is_finished and len(tab.found.scores) == 6, "a method was not evaluated")
+
+
+def _decision(driver: Driver) -> None:
+    findings = _view(driver, EstimationTab, "What if", WhatIfView).findings
+    expect(findings.result and findings.result.others, findings.failure or "there is no cross-check")
+    portfolio = _view(driver, EstimationTab, "Portfolio", PortfolioView).portfolio
+    expect(portfolio.result and portfolio.result.counted == 2, portfolio.failure or "there is no total")
+    tab, paths = _tab(driver, EstimationTab), [driver.folder / "report.pdf", driver.folder / "report.html"]
+    tab.commit.click()
+    make_report(tab.context, tab.forecasting, paths)
+    driver.settle()
+    expect(_document(driver).project.ledger, "the estimate was not committed")
+    expect(
+        paths[0].read_bytes().startswith(b"%PDF") and b"CRM rewrite" in paths[1].read_bytes(),
+        "the report is wrong",
     )
 
 
@@ -99,6 +166,10 @@ CHECKS: dict[str, Callable[[Driver], None]] = {
     "example, health and charts": _example,
     "estimate": _estimate,
     "feature search": _search,
+    "SHAP, for every model family": _shap,
+    "Mixup, imputation and a local model": _mixup,
+    "evaluation": _evaluation,
+    "what-if, portfolio, ledger and report": _decision,
     "export and import": _formats,
     "save and open": _save_and_open,
 }

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
@@ -116,6 +118,14 @@ class Theme(QObject):
         QSettings().setValue("appearance", appearance)
         self.apply()
 
+    @contextmanager
+    def on_paper(self) -> Iterator[None]:
+        on_screen, self.colours = self.colours, LIGHT
+        try:
+            yield
+        finally:
+            self.colours = on_screen
+
     def apply(self) -> None:
         app = QApplication.instance()
         assert isinstance(app, QApplication)
@@ -126,7 +136,11 @@ class Theme(QObject):
         app.setPalette(_palette(self.colours))
         app.setStyleSheet(
             sheet.substitute(
-                asdict(self.colours), icons=ICONS.as_posix(), title=size * 1.4, figure=size * 2.3
+                asdict(self.colours),
+                icons=ICONS.as_posix(),
+                veil=f"#c0{self.colours.window[1:]}",
+                title=size * 1.4,
+                figure=size * 2.3,
             )
         )
         self.changed.emit()

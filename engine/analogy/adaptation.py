@@ -1,12 +1,19 @@
-"""How much each analogue counts. Every simple adaptation is a weighted mean of the analogues' efforts."""
+"""From analogues to an estimate. Every simple adaptation is a weighted mean of their efforts."""
 
 import numpy as np
 
 from engine.arrays import Floats
-from engine.recipe import Adaptation
+from engine.compiled import compiled
+from engine.learners.families import Learner
+from engine.progress import Progress
+from engine.recipe import Adaptation, Family
+from engine.space.history import History
 from engine.space.retrieval import TIE, Retrieved
 
+FEWEST_LOCAL, _MOST_LOCAL = 6, 1_000  # cases for a local model: two leaves of three, and the nearest of many
 _SAME_PLACE = 1e-12
+_NEAR = 0.07  # added to a distance, so that one identical case does not silence all the others
+_AGREEMENT, _REWEIGHTINGS = 0.5, 5  # within half the noise, analogues agree
 
 
 def analogue_weights(found: Retrieved, effort: Floats, adaptation: Adaptation) -> Floats:
@@ -19,7 +26,7 @@ def analogue_weights(found: Retrieved, effort: Floats, adaptation: Adaptation) -
         case "inverse-distance":
             identical = found.distance < _SAME_PLACE
             weights = found.share * identical if identical.any() else found.share / found.distance
-        case "similarity-weighted" if found.similarity.any():
+        case "similarity-weighted" | "local-model" if found.similarity.any():
             weights = found.share * found.similarity
         case _:
             weights = found.share
@@ -35,3 +42,30 @@ def _median_weights(share: Floats, effort: Floats) -> Floats:
         equal = share * (effort == middle)
         weights += equal / equal.sum()
     return weights
+
+
+@compiled
+def robust_weights(share: Floats, distance: Floats, logs: Floats, expected: float, noise: float) -> Floats:
+    """For adjusted analogues: nearer ones count more, and those whose log effort lies far from the rest less."""
+    weights, centre = np.empty(len(logs)), expected
+    for _ in range(_REWEIGHTINGS):
+        total = moment = 0.0
+        for place in range(len(logs)):
+            oddness = (logs[place] - centre) / (_AGREEMENT * noise)
+            weights[place] = share[place] / (distance[place] + _NEAR) / np.sqrt(1 + oddness * oddness)
+            total, moment = total + weights[place], moment + weights[place] * logs[place]
+        centre = moment / total
+    for place in range(len(logs)):
+        weights[place] /= total
+    return weights
+
+
+def local_estimate(
+    family: Family, cases: History, found: Retrieved, values: Floats, seed: int, progress: Progress
+) -> float | None:
+    """By a model of the retrieved cases, over what is known. None if they are too few or too alike for one."""
+    known = np.flatnonzero(~np.isnan(values))
+    local = cases.take(np.sort(found.thinned(_MOST_LOCAL).cases[:_MOST_LOCAL])).keep(known)
+    if len(local) < FEWEST_LOCAL or not np.ptp(local.effort) or not np.ptp(local.values, axis=0).any():
+        return None
+    return float(Learner.fit(family, local, seed, progress).predict_within_bounds(values[None, known])[0])

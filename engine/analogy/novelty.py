@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.arrays import Floats
+from engine.recipe import Scaling
 from engine.space.history import History
 from engine.space.similarity import Space, distances
 
@@ -11,11 +12,11 @@ _USUAL = 0.95
 
 
 class Novelty:
-    def __init__(self, cases: History, weights: Floats, seed: int) -> None:
+    def __init__(self, cases: History, weights: Floats, scaling: Scaling, seed: int) -> None:
         self.lowest, self.highest = cases.values.min(axis=0), cases.values.max(axis=0)
         self._sample = cases.sample(min(_SAMPLE, int(np.sqrt(2e6 / len(weights)))), seed).values
         self._weights = weights
-        self._space = Space.around(cases, "range").holding(self._sample)
+        self._space = Space.around(cases, scaling).holding(self._sample)
 
     def is_remote(self, values: Floats) -> bool:
         """Whether its nearest case is farther than nearly all cases are from theirs, on what is known of it."""

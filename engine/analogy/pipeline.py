@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.analogy.adaptation import analogue_weights
+from engine.analogy.adaptation import analogue_weights, local_estimate, robust_weights
+from engine.analogy.stages import Stages
 from engine.arrays import Floats, Ints
-from engine.errors import InputError
+from engine.augmentation.mixup import Synthetic
+from engine.memo import Memo
 from engine.parallel import blocks, each
 from engine.progress import SILENT, Progress
 from engine.recipe import Recipe
-from engine.selection.search import run_search
 from engine.space.history import History
 from engine.space.retrieval import Retrieved, retrieve
 from engine.space.similarity import BLOCK_CELLS, Space, distances
+from engine.trend.trend import Trend
+
+_MOST_TIED = 200  # adjusted analogues; a larger tie is thinned evenly over its efforts
+_FARTHEST = np.log(1_000)  # an adjusted effort stays within this factor of the history's efforts
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,48 +31,88 @@ class Analogy:
     found: Retrieved
     adjusted: Floats
     weights: Floats
+    gave_way: bool = False  # a local model could not be fitted, so this is the weighted mean
 
 
 @dataclass(frozen=True, eq=False)
 class Pipeline:
     recipe: Recipe
+    seed: int
     columns: Ints  # which of the history's features are used
-    cases: History  # those features, without gaps
+    cases: History  # those features, without gaps; real cases first
+    synthetic: Synthetic | None
     weights: Floats
     space: Space
+    trend: Trend | None
 
-    def analogies(self, values: Floats) -> list[Analogy]:
-        """`values` has a column for each feature of the history, used or not."""
-        recipe = self.recipe
-        return [
-            self._adapt(retrieve(distance, recipe.similarity, recipe.k, recipe.threshold))
-            for distance in distances(
-                self.space, values[:, self.columns], self.weights, recipe.similarity, recipe.rho
-            )
-        ]
+    def analogies(
+        self, values: Floats, barred: Ints | None = None, progress: Progress = SILENT
+    ) -> list[Analogy]:
+        """`values` has a column for each feature of the history, used or not. `barred` cases are not retrieved."""
+        recipe, values = self.recipe, values[:, self.columns]
+        apart = distances(self.space, values, self.weights, recipe.similarity, recipe.rho)
+        k = recipe.k
+        if barred is not None:
+            apart[:, barred], k = np.inf, min(k, len(self.cases) - len(barred))
+        found = [retrieve(row, recipe.similarity, k, recipe.threshold) for row in apart]
+        if self.trend:
+            return self._adjusted(self.trend, values, [one.thinned(_MOST_TIED) for one in found])
+        return [self._adapted(project, one, progress) for project, one in zip(values, found, strict=True)]
 
-    def _adapt(self, found: Retrieved) -> Analogy:
+    def _adapted(self, values: Floats, found: Retrieved, progress: Progress) -> Analogy:
         effort = self.cases.effort[found.cases]
         weights = analogue_weights(found, effort, self.recipe.adaptation)
-        return Analogy(float(weights @ effort), found, effort, weights)
+        mean = float(weights @ effort)
+        if self.recipe.adaptation != "local-model":
+            return Analogy(mean, found, effort, weights)
+        local = local_estimate(self.recipe.local_family, self.cases, found, values, self.seed, progress)
+        if local is None:
+            return Analogy(mean, found, effort, weights, gave_way=True)
+        return Analogy(local, found, effort * (local / (mean or 1)), weights)
 
-    def predict(self, values: Floats, progress: Progress = SILENT) -> Floats:
+    def _adjusted(self, trend: Trend, values: Floats, found: list[Retrieved]) -> list[Analogy]:
+        lowest, highest = np.log([self.cases.effort.min(), self.cases.effort.max()]) + np.array(
+            [-_FARTHEST, _FARTHEST]
+        )
+        analogies = []
+        for one, expected, logs in zip(
+            found, *trend.adjust(values, [one.cases for one in found]), strict=True
+        ):
+            logs = logs.clip(lowest, highest)
+            weights = robust_weights(one.share, one.distance, logs, expected, trend.noise)
+            analogies.append(Analogy(float(np.exp(weights @ logs)), one, np.exp(logs), weights))
+        return analogies
+
+    def predict(self, values: Floats, progress: Progress = SILENT, barred: Ints | None = None) -> Floats:
         def estimate(block: slice) -> list[float]:
             progress.check()
-            return [analogy.effort for analogy in self.analogies(values[block])]
+            return [analogy.effort for analogy in self.analogies(values[block], barred, progress)]
 
-        parts = each(estimate, blocks(len(values), BLOCK_CELLS // len(self.cases)))
-        return np.array([effort for part in parts for effort in part])
+        size = 4 if self.recipe.adaptation == "local-model" else min(BLOCK_CELLS // len(self.cases), 128)
+        return np.array([effort for part in each(estimate, blocks(len(values), size)) for effort in part])
+
+    def quick(self) -> Pipeline:
+        """Nearly the same estimates, without fitting a model for each."""
+        if self.recipe.adaptation != "local-model":
+            return self
+        return replace(self, recipe=self.recipe.changed(adaptation="similarity-weighted"))
 
 
-def fit_pipeline(recipe: Recipe, history: History, seed: int, progress: Progress = SILENT) -> Pipeline:
-    columns = history.columns_of(history.names if recipe.features is None else recipe.features)
-    if not len(columns):
-        raise InputError("The recipe uses no feature.")
-    if recipe.search.method != "nofs":
-        best = run_search(history.keep(columns), recipe.search, seed, progress.part(0, 1)).front[-1]
-        columns = history.columns_of(best.features)
-    cases = history.keep(columns).filled()
-    varies = np.ptp(cases.values, axis=0) > 0
-    weights = varies / max(varies.sum(), 1)
-    return Pipeline(recipe, columns, cases, weights, Space.around(cases, recipe.scaling))
+def assemble(stages: Stages) -> Pipeline:
+    recipe, space = stages.recipe, Space.around(stages.real, stages.recipe.scaling)
+    return Pipeline(
+        recipe,
+        stages.seed,
+        stages.columns,
+        stages.cases,
+        stages.synthetic,
+        stages.weights,
+        space.holding(stages.cases.values) if stages.synthetic else space,
+        stages.trend if recipe.adaptation == "adjusted" else None,
+    )
+
+
+def fit_pipeline(
+    recipe: Recipe, history: History, seed: int, progress: Progress = SILENT, memo: Memo | None = None
+) -> Pipeline:
+    return assemble(Stages(recipe, history, seed, progress, memo or Memo()))

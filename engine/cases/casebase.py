@@ -17,6 +17,7 @@ from engine.cases.schema import Column, Role
 from engine.errors import InputError, counted, quoted
 from engine.labels import as_text
 from engine.space.history import FEWEST_CASES, History
+from engine.tables.options import Kind
 
 NO_EFFORT = "No effort, or not above zero"
 
@@ -36,10 +37,14 @@ class CaseBase:
     columns: tuple[Column, ...]
     frame: pd.DataFrame
     exclusions: Objects  # for each row, why the user or the import excluded it; "" if nobody did
+    ids: Ints  # a number for each row that stays the same when other rows are deleted
     filters: tuple[RowFilter, ...] = ()
     source: str = ""
     is_synthetic: bool = False
     dismissed: frozenset[str] = frozenset()  # health findings that the user has answered
+    prices: tuple[
+        tuple[int, float], ...
+    ] = ()  # a yearly index, which brings money to the latest year's prices
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -67,8 +72,29 @@ class CaseBase:
 
     @cached_property
     def effort(self) -> Floats:
+        """At the latest prices, if there is an index."""
         effort = self.with_role(Role.EFFORT)
-        return self.frame[effort.name].to_numpy(dtype=float) if effort else np.full(len(self), np.nan)
+        return (
+            self.frame[effort.name].to_numpy(dtype=float) * self._price_factors
+            if effort
+            else np.full(len(self), np.nan)
+        )
+
+    @cached_property
+    def years(self) -> Floats:
+        date = self.with_role(Role.DATE)
+        if date is None:
+            return np.full(len(self), np.nan)
+        values = self.frame[date.name]
+        years = (values.dt.year if date.kind is Kind.DATE else values).to_numpy(dtype=float)
+        return np.where(years < 100, years + np.where(years < 50, 2000, 1900), years)
+
+    @cached_property
+    def _price_factors(self) -> Floats:
+        if not self.prices:
+            return np.ones(len(self))
+        years, index = np.array(sorted(self.prices)).T
+        return np.asarray(index[-1] / np.interp(self.years, years, index, left=np.nan, right=index[-1]))
 
     @cached_property
     def set_aside(self) -> Objects:
@@ -77,6 +103,7 @@ class CaseBase:
         for row_filter in self.filters:
             fails = ~row_filter.passes(self.columns, self.frame)
             reasons[fails & (reasons == "")] = f"Outside the filter: {row_filter.describe()}"
+        reasons[np.isnan(self._price_factors) & (reasons == "")] = "No price index for its year"
         reasons[~(self.effort > 0) & (reasons == "")] = NO_EFFORT
         return reasons
 
@@ -149,16 +176,17 @@ class CaseBase:
         for column in self.columns:
             if column.role in (Role.FEATURE, Role.DATE, Role.GROUP):
                 digest.update(msgspec.json.encode([column.name, column.kind, column.role]))
-                digest.update(column_digest(self.frame[column.name]))
+                digest.update(self.digest_of(column.name))
         return digest.hexdigest()[:16]
 
-
-def column_digest(values: pd.Series) -> bytes:
-    if values.dtype == "str":
-        values = values.astype("category")
-    levels = list(map(str, values.cat.categories)) if isinstance(values.dtype, pd.CategoricalDtype) else []
-    numbers = np.nan_to_num(as_numbers(values), nan=np.inf)  # NaN has many bit patterns
-    return hashlib.sha256(msgspec.json.encode(levels) + numbers.astype("<f8").tobytes()).digest()
+    def digest_of(self, name: str) -> bytes:
+        values = self.frame[name]
+        if values.dtype == "str":
+            values = values.astype("category")
+        is_coded = isinstance(values.dtype, pd.CategoricalDtype)
+        levels = values.cat.categories.tolist() if is_coded else []
+        numbers = np.nan_to_num(as_numbers(values), nan=np.inf)  # NaN has many bit patterns
+        return hashlib.sha256("\n".join(levels).encode() + numbers.astype("<f8").tobytes()).digest()
 
 
 def included(count: int) -> Objects:

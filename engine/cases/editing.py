@@ -20,7 +20,7 @@ from engine.tables.options import Kind, ReadOptions
 
 def blank_history() -> CaseBase:
     """A few usual columns to type or paste into."""
-    cases = CaseBase((), pd.DataFrame(index=range(12)), included(12))
+    cases = CaseBase((), pd.DataFrame(index=range(12)), included(12), np.arange(12))
     for column in (
         Column("Project", Kind.TEXT, Role.NAME),
         Column("Size", Kind.NUMBER),
@@ -68,13 +68,19 @@ def add_rows(cases: CaseBase, count: int) -> CaseBase:
         return cases
     check_shape(len(cases) + count, len(cases.columns))
     frame = cases.frame.reindex(range(len(cases) + count))
-    return replace(cases, frame=frame, exclusions=np.concatenate([cases.exclusions, included(count)]))
+    ids = np.concatenate([cases.ids, cases.ids.max(initial=-1) + 1 + np.arange(count)])
+    return replace(
+        cases, frame=frame, exclusions=np.concatenate([cases.exclusions, included(count)]), ids=ids
+    )
 
 
 def delete_rows(cases: CaseBase, rows: Sequence[int]) -> CaseBase:
     kept = np.delete(np.arange(len(cases)), list(rows))
     return replace(
-        cases, frame=cases.frame.iloc[kept].reset_index(drop=True), exclusions=cases.exclusions[kept]
+        cases,
+        frame=cases.frame.iloc[kept].reset_index(drop=True),
+        exclusions=cases.exclusions[kept],
+        ids=cases.ids[kept],
     )
 
 
@@ -191,6 +197,14 @@ def set_filters(cases: CaseBase, filters: Sequence[RowFilter]) -> CaseBase:
     for test in filters:
         test.passes(cases.columns, cases.frame)  # refuses a filter that cannot be applied
     return replace(cases, filters=tuple(filters))
+
+
+def set_prices(cases: CaseBase, prices: Mapping[int, float]) -> CaseBase:
+    if prices and cases.with_role(Role.DATE) is None:
+        raise InputError("A price index needs a column with the role of date.")
+    if not all(1e-9 < index < 1e12 for index in prices.values()):
+        raise InputError("A price index must be above zero.")
+    return replace(cases, prices=tuple(sorted(prices.items())))
 
 
 def dismiss(cases: CaseBase, finding: str) -> CaseBase:

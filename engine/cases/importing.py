@@ -37,7 +37,9 @@ def untouched(table: Table, source: str = "", like: CaseBase | None = None) -> C
         )
         for name, kind in table.kinds.items()
     )
-    return CaseBase(columns, table.frame, included(len(table.frame)), source=source)
+    return CaseBase(
+        columns, table.frame, included(len(table.frame)), np.arange(len(table.frame)), source=source
+    )
 
 
 def find_column(cases: CaseBase, name: str) -> Column:

@@ -12,6 +12,7 @@ COMMANDS = {
     "inspect": "show how a history is understood",
     "estimate": "estimate new projects from a history",
     "select": "find the subsets of features that make the best analogies",
+    "evaluate": "compare recipes on past projects that they have not seen",
 }
 
 
@@ -48,6 +49,24 @@ def _shared_options() -> _Parser:
     return parser
 
 
+def _add_evaluation_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--recipes", metavar="A,B", help="default: the recipe, plain analogy and the references"
+    )
+    command.add_argument("--paper", choices=["mase", "shap-mixup"], help="start from that paper's protocol")
+    command.add_argument("--split", choices=["k-fold", "leave-one-out", "hold-out", "condition", "time"])
+    command.add_argument("--folds", type=int, help="default: 5; in time order, the number of refits")
+    command.add_argument("--repeats", type=int, help="default: 3")
+    command.add_argument(
+        "--test-share", type=float, metavar="SHARE", help="for hold-out and time order (default: 0.3)"
+    )
+    command.add_argument("--train-on", metavar="CONDITION", help='a fixed split, such as "Year<2020"')
+    command.add_argument("--order-by", metavar="COLUMN", help="train on the past only, by this column")
+    command.add_argument(
+        "--ranges", action="store_true", help="also check how often each recipe's 80%% range holds"
+    )
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="precedent",
@@ -63,12 +82,22 @@ def build_parser() -> argparse.ArgumentParser:
         )
         for name, purpose in COMMANDS.items()
     }
-    for command in commands.values():
-        command.add_argument("history", type=Path, metavar="HISTORY", help="a table or a .precedent project")
+    for name, command in commands.items():
+        many = "+" if name == "evaluate" else None
+        command.add_argument(
+            "history", type=Path, nargs=many, metavar="HISTORY", help="a table or a .precedent project"
+        )
+    for name in ("estimate", "evaluate"):
+        commands[name].add_argument(
+            "--export", type=Path, metavar="FILE", help="also write the results to .xlsx or .csv"
+        )
+    _add_evaluation_options(commands["evaluate"])
     commands["estimate"].add_argument(
         "new", type=Path, metavar="NEW", help="a table with a row for each new project"
     )
-    commands["estimate"].add_argument("--recipe", help="a recipe's name (default: the project's, or analogy)")
+    commands["estimate"].add_argument(
+        "--recipe", help="a recipe's name (default: the project's, or recommended)"
+    )
     select = commands["select"]
     select.add_argument("--method", choices=get_args(SearchMethod), help="default: mase")
     select.add_argument(

@@ -1,72 +1,130 @@
 """Run methods over the same splits. Everything that a method learns, it learns from a split's training cases."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from __future__ import annotations
+
+import time
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.analogy.pipeline import fit_pipeline
-from engine.arrays import Floats
+from engine.analogy.methods import Method, calibrate_method, fit_method
+from engine.arrays import Bools, Floats, Ints
 from engine.evaluation.splits import Split
+from engine.memo import Memo
 from engine.metrics import Metrics, mean_metrics, score
 from engine.parallel import each
 from engine.progress import SILENT, Progress
-from engine.recipe import Recipe
 from engine.space.history import History
 
-MOST_TESTED = 1_000  # cases of one split; more would cost time and barely change a score
+MOST_TESTED = 2_000  # cases of one split; more would cost time and barely change a score
+_RANGE = np.array([0.1, 0.9])
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One method's estimates: repeats x usable cases, with NaN where a case was not tested."""
+    """One method's results, as repeats x usable cases, with NaN where a case was not tested."""
 
     actual: Floats
     estimates: Floats
+    low: Floats  # the 80% range, where it was asked for
+    high: Floats
+    seconds: list[float] = field(default_factory=list)  # to fit, in each split
+    features: list[int] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, actual: Floats, estimates: Floats) -> Trial:
+        return cls(actual, estimates, np.full(estimates.shape, np.nan), np.full(estimates.shape, np.nan))
+
+    @property
+    def tested(self) -> Bools:
+        return np.asarray(~np.isnan(self.estimates).all(axis=0))
 
     def metrics(self) -> Metrics:
         """A repeat's estimates are pooled before they are scored."""
-        tested = ~np.isnan(self.estimates)
-        return mean_metrics(
-            [
-                score(self.actual[known], row[known])
-                for row, known in zip(self.estimates, tested, strict=True)
-                if known.any()
-            ]
-        )
+        pairs = zip(self.estimates, ~np.isnan(self.estimates), strict=True)
+        return mean_metrics([score(self.actual[known], row[known]) for row, known in pairs if known.any()])
 
     def misses(self) -> Floats:
         """The absolute error of each tested case, averaged over the repeats."""
-        tested = ~np.isnan(self.estimates).all(axis=0)
-        return np.asarray(np.nanmean(np.abs(self.estimates - self.actual)[:, tested], axis=0))
+        return np.asarray(np.nanmean(np.abs(self.estimates - self.actual)[:, self.tested], axis=0))
+
+    def mean_estimates(self) -> Floats:
+        return np.asarray(np.nanmean(self.estimates[:, self.tested], axis=0))
+
+    def coverage(self) -> float | None:
+        ranged = ~np.isnan(self.low)
+        return (
+            float(((self.low <= self.actual) & (self.actual <= self.high))[ranged].mean())
+            if ranged.any()
+            else None
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class _Outcome:
+    estimates: Floats
+    ranges: Floats | None
+    seconds: float
+    features: int
+
+
+def _run(
+    method: Method,
+    train: History,
+    values: Floats,
+    seed: int,
+    progress: Progress,
+    memo: Memo,
+    with_ranges: bool,
+) -> _Outcome:
+    began = time.perf_counter()
+    model = fit_method(method, seed, train, progress, memo)
+    seconds, estimates, ranges = time.perf_counter() - began, model.predict(values, progress), None
+    if with_ranges:
+        spreads = calibrate_method(method, seed, train, model, progress).spreads(values, estimates, progress)
+        ranges = np.array([spread.factors(_RANGE) for spread in spreads]).T * estimates
+    return _Outcome(estimates, ranges, seconds, len(model.columns))
 
 
 def run_trials(
     history: History,
     splits: Sequence[Split],
-    methods: Mapping[str, Recipe],
+    methods: Mapping[str, Method],
     seed: int,
     progress: Progress = SILENT,
+    ranged: Collection[str] = (),
 ) -> Iterator[dict[str, Trial]]:
-    """Yields the trials after each split, so that they are always comparable."""
-    place = np.argsort(history.rows)
-    shape = (splits[-1].repeat + 1, len(history))
-    trials = {name: Trial(history.effort[place], np.full(shape, np.nan)) for name in methods}
+    """Yields the trials after each split, so that they are always comparable.
 
-    def run(split: Split) -> tuple[np.ndarray, dict[str, Floats]]:
+    Ranges take a cross-validation within each split, so only the `ranged` methods get them, in the first repeat.
+    """
+    place, quiet = np.argsort(history.rows), progress.muted()
+    trials = {
+        name: Trial.of(history.effort[place], np.full((splits[-1].repeat + 1, len(history)), np.nan))
+        for name in methods
+    }
+
+    def run(split: Split) -> tuple[Ints, dict[str, _Outcome]]:
         tested = np.sort(np.random.default_rng(seed).permutation(split.test)[:MOST_TESTED])
-        train, values, quiet = (
+        train, values, shared = (
             history.take(np.sort(place[split.train])),
             history.values[place[tested]],
-            progress.muted(),
+            Memo(),
         )
         return tested, {
-            name: fit_pipeline(recipe, train, seed, quiet).predict(values, quiet)
-            for name, recipe in methods.items()
+            name: _run(method, train, values, seed, quiet, shared, name in ranged and not split.repeat)
+            for name, method in methods.items()
         }
 
-    for done, (split, (tested, found)) in enumerate(zip(splits, each(run, splits), strict=True), start=1):
-        for name, estimates in found.items():
-            trials[name].estimates[split.repeat, tested] = estimates
+    progress.report(0, f"Testing on unseen cases: 0 of {len(splits)} splits")
+    for done, (split, (tested, outcomes)) in enumerate(zip(splits, each(run, splits), strict=True), start=1):
+        for name, outcome in outcomes.items():
+            trial = trials[name]
+            trial.estimates[split.repeat, tested] = outcome.estimates
+            trial.seconds.append(outcome.seconds)
+            trial.features.append(outcome.features)
+            if outcome.ranges is not None:
+                trial.low[split.repeat, tested], trial.high[split.repeat, tested] = outcome.ranges
         progress.report(done / len(splits), f"Testing on unseen cases: {done} of {len(splits)} splits")
         yield trials

@@ -12,6 +12,9 @@ from msgspec import Meta, Struct
 
 from engine import __version__
 from engine.errors import InputError
+from engine.evaluation.plans import CATALOGUE, CURRENT, Plan
+from engine.project.conversions import Conversions
+from engine.project.ledger import Commitment
 from engine.project.planned import Planned
 from engine.project.project import Project
 from engine.project.results import Results
@@ -38,6 +41,11 @@ class _Document(Struct, forbid_unknown_fields=True):
     seed: Annotated[int, Meta(ge=0, lt=2**31)]
     results: Results
     search: Search
+    saved_recipes: dict[str, Recipe]
+    plan: Plan
+    ledger: tuple[Commitment, ...]
+    conversions: Conversions
+    shared_overrun: Annotated[float, Meta(ge=0, le=1)]
 
 
 _PARTS = [part.name for part in fields(Project) if part.name != "cases"]
@@ -91,8 +99,19 @@ def _restore(document: _Document) -> Project:
     cases = restore_cases(document.cases)
     if len({planned.name for planned in document.planned}) < len(document.planned):
         raise InputError("two planned projects have the same name")
-    for name in document.recipe.features or ():
+    for name in [
+        *(document.recipe.features or ()),
+        *(name for planned in document.planned for name in planned.inputs),
+    ]:
         cases.column(name)
+    if not all(
+        0 <= entry < len(document.ledger) for planned in document.planned for entry in planned.commitments
+    ):
+        raise InputError("a planned project names an entry that the ledger lacks")
+    if not all(
+        name in document.saved_recipes or name in (CURRENT, *CATALOGUE) for name in document.plan.methods
+    ):
+        raise InputError("the evaluation names a recipe that does not exist")
     return Project(cases, **{name: getattr(document, name) for name in _PARTS})
 
 

@@ -11,12 +11,16 @@ from msgspec.structs import replace as changed
 
 from engine.cases import editing
 from engine.cases.casebase import CaseBase
-from engine.cases.cells import Value
 from engine.errors import InputError, quoted
+from engine.evaluation.plans import CATALOGUE, CURRENT, Plan
 from engine.labels import as_text
-from engine.project.planned import Planned, read_input
-from engine.project.results import Estimate, Results
-from engine.recipe import DEFAULT_RECIPE, RECIPES, Recipe, Search
+from engine.project.conversions import Conversions
+from engine.project.estimate import Estimate
+from engine.project.inputs import read_input
+from engine.project.ledger import Commitment
+from engine.project.planned import Input, Planned, Uncertain
+from engine.project.results import Results
+from engine.recipe import DEFAULT_RECIPE, RECIPES, Recipe, Search, is_reserved
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +31,19 @@ class Project:
     seed: int = 0
     results: Results = field(default_factory=Results)
     search: Search = field(default_factory=Search)  # the Feature selection tab's, not the recipe's
+    saved_recipes: dict[str, Recipe] = field(default_factory=dict)
+    plan: Plan = field(default_factory=Plan)
+    ledger: tuple[Commitment, ...] = ()
+    conversions: Conversions = field(default_factory=Conversions)
+    shared_overrun: float = 0.3  # the correlation between planned projects' luck
+
+    @property
+    def recipes(self) -> dict[str, Recipe]:
+        return RECIPES | self.saved_recipes
+
+    @property
+    def recipe_name(self) -> str:
+        return next((name for name, recipe in self.recipes.items() if recipe == self.recipe), "custom")
 
     def differs_from(self, other: Project) -> bool:
         """In anything worth saving. Estimates do not count, since they follow from the rest at once."""
@@ -49,7 +66,7 @@ class Project:
         return self.basis(self.search)
 
     def estimate_basis(self, planned: Planned) -> str:
-        return self.basis(self.recipe, planned)
+        return self.basis(self.recipe, planned.inputs, [one.case for one in planned.left_out])
 
     def current_estimate(self, planned: Planned) -> Estimate | None:
         stored = self.results.estimates.get(planned.name)
@@ -67,6 +84,19 @@ class Project:
     def with_recipe(self, recipe: Recipe) -> Project:
         return replace(self, recipe=recipe)._following({})
 
+    def with_recipe_saved(self, name: str) -> Project:
+        if not (name := as_text(name)) or is_reserved(name) or "," in name:
+            raise InputError("Give the recipe a name of its own, without commas.")
+        others = {
+            key: recipe for key, recipe in self.saved_recipes.items() if key.casefold() != name.casefold()
+        }
+        return replace(self, saved_recipes=others | {name: self.recipe})._following({})
+
+    def without_saved_recipe(self, name: str) -> Project:
+        return replace(
+            self, saved_recipes={key: one for key, one in self.saved_recipes.items() if key != name}
+        )._following({})
+
     def _following(self, renamed: Mapping[str, str]) -> Project:
         """Settings that name features follow their renaming, and forget what is no feature any more."""
         features = [column.name for column in self.cases.features]
@@ -81,7 +111,27 @@ class Project:
         def recipe(old: Recipe) -> Recipe:
             return changed(old, features=follow(old.features or ()) or None, search=search(old.search))
 
-        return replace(self, recipe=recipe(self.recipe), search=search(self.search))
+        def column(name: str | None) -> str | None:
+            name = name and renamed.get(name, name)
+            return name if name in self.cases.frame else None
+
+        protocol, condition = self.plan.protocol, self.plan.protocol.train_on
+        tested = condition and column(condition.column)
+        protocol = changed(
+            protocol,
+            order_by=column(protocol.order_by),
+            train_on=condition and changed(condition, column=tested) if tested else None,
+        )
+        methods = tuple(
+            name for name in self.plan.methods if name in (CURRENT, *CATALOGUE, *self.saved_recipes)
+        )
+        return replace(
+            self,
+            recipe=recipe(self.recipe),
+            search=search(self.search),
+            saved_recipes={name: recipe(one) for name, one in self.saved_recipes.items()},
+            plan=changed(self.plan, protocol=protocol, methods=methods),
+        )
 
     def with_cases(self, cases: CaseBase) -> Project:
         """Also carries the planned inputs over to columns whose kind has changed."""
@@ -91,23 +141,29 @@ class Project:
         }
         gone = kinds.keys() - {column.name for column in cases.columns}
 
-        def carry(name: str, value: Value) -> tuple[str, Value | None]:
+        def carry(name: str, value: Input) -> tuple[str, Input | None]:
             if name not in retyped:
                 return name, None if name in gone else value
             try:
-                return name, read_input(cases, name, value)
+                return name, read_input(cases, name, value.likely if isinstance(value, Uncertain) else value)
             except InputError as error:
                 raise InputError(f"A planned project's {quoted(name)} stands in the way: {error}") from error
 
         project = self._with_inputs(carry) if retyped or gone else self
-        return replace(project, cases=cases)._following({})
+        planned = tuple(
+            changed(one, left_out=tuple(out for out in one.left_out if out.case in cases.ids))
+            if one.left_out
+            else one
+            for one in project.planned
+        )
+        return replace(project, cases=cases, planned=planned)._following({})
 
     def with_column_renamed(self, old: str, new: str) -> Project:
         cases, new = editing.rename_column(self.cases, old, new), as_text(new)
         project = self._with_inputs(lambda name, value: (new if name == old else name, value))
         return replace(project, cases=cases)._following({old: new})
 
-    def _with_inputs(self, carry: Callable[[str, Value], tuple[str, Value | None]]) -> Project:
+    def _with_inputs(self, carry: Callable[[str, Input], tuple[str, Input | None]]) -> Project:
         def carried(planned: Planned) -> Planned:
             pairs = (carry(name, value) for name, value in planned.inputs.items())
             return changed(planned, inputs={name: value for name, value in pairs if value is not None})
@@ -119,12 +175,22 @@ class Project:
             raise InputError("A planned project needs a name.")
         if any(other.name == planned.name for n, other in enumerate(self.planned) if n != place):
             raise InputError(f"There already is a planned project {quoted(planned.name)}.")
-        return replace(self, planned=(*self.planned[:place], planned, *self.planned[place + 1 :]))
+        old = self.planned[place].name if place < len(self.planned) else planned.name
+        others = (
+            changed(one, scenario_of=planned.name) if one.scenario_of == old else one
+            for one in self.planned[place + 1 :]
+        )
+        return replace(self, planned=(*self.planned[:place], planned, *others))
 
     def with_more_planned(self, more: Iterable[Planned]) -> Project:
         """They take the place of the empty project that a new case base starts with."""
         return replace(self, planned=(*(() if self.planned == Project.planned else self.planned), *more))
 
     def without_planned(self, place: int) -> Project:
-        """There is always one planned project to type into."""
-        return replace(self, planned=self.planned[:place] + self.planned[place + 1 :] or Project.planned)
+        """Its scenarios go with it. There is always one planned project to type into."""
+        name = self.planned[place].name
+        return replace(
+            self,
+            planned=tuple(one for one in self.planned if name not in (one.name, one.scenario_of))
+            or Project.planned,
+        )

@@ -2,28 +2,11 @@
 
 from msgspec import Struct
 
+from engine.evaluation.evaluation import Evaluation
 from engine.evaluation.honest import HonestCurve
+from engine.project.estimate import Estimate
 from engine.recipe import SearchMethod
 from engine.selection.front import Selection, Subset
-
-
-class Analogue(Struct, frozen=True, forbid_unknown_fields=True):
-    name: str
-    row: int  # in the case base, from 0
-    similarity: float
-    effort: float
-    adjusted_effort: float
-    weight: float
-    differs_in: tuple[str, ...]
-
-
-class Estimate(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    basis: str
-    name: str
-    effort: float
-    analogues: tuple[Analogue, ...]  # the heaviest, if there are very many
-    analogue_count: int
-    cautions: tuple[str, ...] = ()
 
 
 class Exploration(Struct, frozen=True, forbid_unknown_fields=True):
@@ -41,3 +24,4 @@ class Exploration(Struct, frozen=True, forbid_unknown_fields=True):
 class Results(Struct, frozen=True, forbid_unknown_fields=True):
     estimates: dict[str, Estimate] = {}  # by planned project
     exploration: Exploration | None = None
+    evaluation: Evaluation | None = None

@@ -29,10 +29,12 @@ class StoredCases(Struct, forbid_unknown_fields=True):
     rows: Annotated[int, Meta(ge=0, le=MAX_ROWS)]
     columns: Annotated[list[StoredColumn], Meta(min_length=1, max_length=MAX_COLUMNS)]
     exclusions: dict[int, str]
+    ids: list[Annotated[int, Meta(ge=0, lt=2**53)]]
     filters: tuple[RowFilter, ...]
     source: str
     is_synthetic: bool
     dismissed: list[str]
+    prices: dict[Annotated[int, Meta(ge=0, le=9999)], Annotated[float, Meta(gt=1e-9, lt=1e12)]]
 
 
 def _store(column: Column, values: pd.Series) -> StoredColumn:
@@ -53,10 +55,12 @@ def store_cases(cases: CaseBase) -> StoredCases:
         len(cases),
         [_store(column, cases.frame[column.name]) for column in cases.columns],
         {row: cases.exclusions[row] for row in np.flatnonzero(cases.exclusions != "").tolist()},
+        cases.ids.tolist(),
         cases.filters,
         cases.source,
         cases.is_synthetic,
         sorted(cases.dismissed),
+        dict(cases.prices),
     )
 
 
@@ -97,13 +101,16 @@ def restore_cases(stored: StoredCases) -> CaseBase:
         raise InputError("an excluded row does not exist")
     exclusions = included(stored.rows)
     exclusions[list(stored.exclusions)] = list(stored.exclusions.values())
+    if len(set(stored.ids)) != stored.rows or len(stored.ids) != stored.rows:
+        raise InputError("the rows do not have an id each")
     cases = CaseBase(
         columns,
         pd.DataFrame(values),
         exclusions,
-        (),
-        stored.source,
-        stored.is_synthetic,
-        frozenset(stored.dismissed),
+        np.array(stored.ids, dtype=np.int64),
+        source=stored.source,
+        is_synthetic=stored.is_synthetic,
+        dismissed=frozenset(stored.dismissed),
+        prices=tuple(sorted(stored.prices.items())),
     )
     return set_filters(cases, stored.filters)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -56,6 +57,14 @@ class History:
     def is_measured(self) -> Bools:
         return np.array([feature.scale.is_measured for feature in self.features], dtype=bool)
 
+    @cached_property
+    def digest(self) -> bytes:
+        """Equal for histories from which the same would be learned."""
+        parts = [self.values, self.effort, self.rows, np.empty(0) if self.groups is None else self.groups]
+        return hashlib.sha256(
+            repr(self.features).encode() + b"".join(part.tobytes() for part in parts)
+        ).digest()
+
     def take(self, cases: Ints | Bools) -> History:
         groups = None if self.groups is None else self.groups[cases]
         return History(self.features, self.values[cases], self.effort[cases], groups, self.rows[cases])
@@ -84,6 +93,17 @@ class History:
             elif feature.scale.is_measured and len(known):
                 fillers[column] = np.median(known)
         return fillers
+
+    @cached_property
+    def typical(self) -> Floats:
+        """Each feature's median, or its commonest value."""
+        typical = self.fillers.copy()
+        for column in np.flatnonzero(~self.is_measured):
+            levels, counts = np.unique(
+                np.nan_to_num(self.values[:, column], nan=typical[column]), return_counts=True
+            )
+            typical[column] = levels[counts.argmax()]
+        return typical
 
     def filled(self) -> History:
         gaps = np.isnan(self.values)

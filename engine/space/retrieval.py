@@ -1,5 +1,7 @@
 """Pick the analogues of a project from its distances to the cases."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +21,17 @@ class Retrieved:
     distance: Floats
     similarity: Floats
     share: Floats  # 1, or less for the cases that tie for the last place
+
+    def thinned(self, most: int) -> Retrieved:
+        """With at most that many of the tied cases, taken at even steps, and their shares raised to match."""
+        tied = np.flatnonzero(self.share < 1) if len(self.share) > most else ()
+        if len(tied) <= most:
+            return self
+        kept = np.concatenate(
+            [np.arange(tied[0]), tied[((np.arange(most) + 0.5) * len(tied) / most).astype(int)]]
+        )
+        share = np.where(self.share[kept] < 1, self.share[kept] * len(tied) / most, 1.0)
+        return Retrieved(self.cases[kept], self.distance[kept], self.similarity[kept], share)
 
 
 def retrieve(distance: Floats, measure: Similarity, k: int, threshold: float | None = None) -> Retrieved:

@@ -20,12 +20,17 @@ from engine.space.differences import (
 )
 from engine.space.encoding import Scale
 from engine.space.history import History
+from engine.space.logs import LogScale
 
 _COMPARISONS = {Scale.NUMBER: MEASURED, Scale.RANK: MEASURED, Scale.CATEGORY: CODES, Scale.LABELS: BITS}
 _TERMS = {"euclidean": SQUARES, "manhattan": ABSOLUTES, "grey": GREY}
 BLOCK_CELLS = (
     500_000  # distances worked out at a time, so that memory never grows with the square of the cases
 )
+
+
+def comparisons_of(history: History) -> Ints:
+    return np.array([_COMPARISONS[feature.scale] for feature in history.features], dtype=np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,18 +41,24 @@ class Space:
     origin: Floats
     spread: Floats  # infinite for a number that never varies, so that it tells no projects apart
     points: Floats  # features x cases
+    logs: LogScale | None = None
 
     @classmethod
     def around(cls, history: History, scaling: Scaling) -> Space:
-        values, measured = history.values, history.is_measured
-        spread = values.std(axis=0) if scaling == "zscore" else np.ptp(values, axis=0)
+        logs = LogScale.of(history) if scaling == "log" else None
+        values, measured = logs.apply(history.values) if logs else history.values, history.is_measured
+        # Under "log", two cases drawn at random are about as far apart in a number as two categories are.
+        spread = (
+            np.ptp(values, axis=0) if scaling == "range" else values.std(axis=0) * (np.sqrt(2) if logs else 1)
+        )
         spread = np.where(measured, np.where(spread * np.ptp(values, axis=0) > 0, spread, np.inf), 1.0)
         origin = np.where(measured, values.min(axis=0), 0.0)
-        comparisons = np.array([_COMPARISONS[feature.scale] for feature in history.features], dtype=np.int64)
-        return cls(comparisons, origin, spread, np.empty(0)).holding(values)
+        return cls(comparisons_of(history), origin, spread, np.empty(0), logs).holding(history.values)
 
     def place(self, values: Floats) -> Floats:
-        return np.ascontiguousarray((values - self.origin) / self.spread)
+        return np.ascontiguousarray(
+            ((self.logs.apply(values) if self.logs else values) - self.origin) / self.spread
+        )
 
     def holding(self, values: Floats) -> Space:
         """The same scaling around other cases."""

@@ -6,15 +6,16 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QBuffer, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QCursor, QImage, QPaintDevice, QPainter, QShowEvent
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from engine.errors import InputError
 from engine.saving import write_atomically
 from see_gui import formats
 from see_gui.charts.axis import Axis
+from see_gui.charts.notes import Notes
 from see_gui.theme import TIGHT, colours, theme, translucent
 from see_gui.widgets import prompts
 from see_gui.widgets.basics import Card, Part, button, label, menu_of, row, shrinkable
@@ -23,6 +24,12 @@ _REACH = 14  # pixels from the pointer to the point that it reads out
 _PICTURES = {"PNG picture (*.png)": ".png", "SVG drawing (*.svg)": ".svg"}
 MOST_POINTS = 2_000  # more would only be slower to draw
 DASHED = Qt.PenStyle.DashLine
+
+
+def as_png(image: QImage) -> bytes:
+    output = QBuffer()
+    image.save(output, "PNG")  # type: ignore[call-overload]
+    return bytes(output.data().data())
 
 
 class Chart(Card):
@@ -137,6 +144,25 @@ class Chart(Card):
         self.plot.addItem(item)
         return item
 
+    def notes(self, x: Any, y: Any, texts: Sequence[str], side: int = 1) -> None:
+        self.plot.addItem(
+            Notes(self.x_axis.place(x), self.y_axis.place(y), texts, colours().text, side), ignoreBounds=True
+        )
+
+    def heatmap(self, values: Any, low: float, high: float, shades: Sequence[str]) -> None:
+        """Rows x columns, each cell centred on its column and row number."""
+        table = pg.ColorMap(None, [QColor(shade) for shade in shades]).getLookupTable()
+        item = pg.ImageItem(
+            np.asarray(values, dtype=float).T, levels=(low, high if high > low else low + 1), lut=table
+        )
+        item.setRect(-0.5, -0.5, values.shape[1], values.shape[0])
+        self.plot.addItem(item)
+
+    def name_rows(self, names: Sequence[str]) -> None:
+        """The first on top."""
+        self.y_axis.describe("", names=names)
+        self.plot.invertY(True)
+
     def explain(self, entries: Sequence[tuple[str, str, str]]) -> None:
         """The legend: a mark, its colour and its meaning for each entry."""
         marks = (
@@ -192,6 +218,23 @@ class Chart(Card):
         for item in items:
             item.setExportMode(False)
 
+    def plot_picture(self, width: int, height: int) -> QImage:
+        """The plot alone, in the light colours that suit paper. For a chart that is not on screen."""
+        self.view.setParent(None)
+        self.view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.view.setFixedSize(width, height)
+        self.view.show()
+        with theme().on_paper():
+            self._draw_now()
+            for _ in range(2):  # the axes learn how much room their labels need by being painted once
+                image = QImage(QSize(width, height) * 3, QImage.Format.Format_RGB32)
+                image.setDevicePixelRatio(3)
+                self.plot.layout.activate()
+                QWidget.render(self.view, image)
+        self.view.deleteLater()
+        self.deleteLater()
+        return image
+
     def picture(self) -> QImage:
         image = QImage(self.size() * 2, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(2)
@@ -201,19 +244,17 @@ class Chart(Card):
     def copy(self) -> None:
         QApplication.clipboard().setImage(self.picture())
 
+    def drawing(self) -> bytes:
+        output, drawing = QBuffer(), QSvgGenerator()
+        drawing.setOutputDevice(output)
+        drawing.setSize(self.size())
+        drawing.setViewBox(self.rect())
+        drawing.setResolution(self.logicalDpiX())
+        self._paint(drawing)
+        return bytes(output.data().data())
+
     def save(self, path: Path) -> None:
-        output = QBuffer()
-        output.open(QBuffer.OpenModeFlag.WriteOnly)
-        if path.suffix.lower() == ".svg":
-            drawing = QSvgGenerator()
-            drawing.setOutputDevice(output)
-            drawing.setSize(QSize(self.size()))
-            drawing.setViewBox(QRect(self.rect()))
-            drawing.setResolution(self.logicalDpiX())
-            self._paint(drawing)
-        else:
-            self.picture().save(output, "PNG")  # type: ignore[call-overload]
-        write_atomically(path, bytes(output.data().data()))
+        write_atomically(path, self.drawing() if path.suffix.lower() == ".svg" else as_png(self.picture()))
 
     def _ask_to_save(self) -> None:
         if path := prompts.file_to_save(self, "Save the chart", self.heading.text(), _PICTURES):

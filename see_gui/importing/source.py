@@ -13,7 +13,8 @@ from engine.cases.roles import EffortCandidate, effort_candidates
 from engine.cases.schema import Role
 from engine.errors import InputError, counted, listed, quoted
 from engine.progress import Progress
-from engine.project.planned import Planned, planned_from
+from engine.project.inputs import planned_from
+from engine.project.planned import Planned
 from engine.project.project import Project
 from engine.tables.delimited import split_text
 from engine.tables.limits import read_bytes

@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+from engine.errors import counted
+from engine.recipe import Recipe
+from see_gui import formats
 from see_gui.widgets.settings_form import Setting, Span
 
 ADAPTATIONS = {
@@ -10,7 +13,17 @@ ADAPTATIONS = {
     "median": "Median",
     "inverse-distance": "Inverse-distance mean",
     "similarity-weighted": "Similarity-weighted mean",
+    "local-model": "Local model",
+    "adjusted": "Adjusted",
 }
+FAMILIES = {
+    "lightgbm": "LightGBM",
+    "xgboost": "XGBoost",
+    "forest": "Random forest",
+    "boosting": "Gradient boosting",
+    "svr": "SVR",
+}
+SHAP_KINDS = {"stability": "Stability-aware", "magnitude": "By magnitude"}
 OBJECTIVES = {"mmre": "Mean relative error", "mdmre": "Median relative error", "mae": "Mean absolute error"}
 SEARCH = (
     Setting(
@@ -50,13 +63,122 @@ FEATURES = (
         replace(one, path=f"search.{one.path}", applies=lambda recipe: recipe.search.method != "nofs")
         for one in SEARCH
     ),
+    Setting(
+        "imputation",
+        "Gaps",
+        "What takes the place of a gap in the history.",
+        {"median": "Median", "forest": "Random forest"},
+    ),
+)
+
+
+def _mixes(recipe: Recipe) -> bool:
+    return recipe.mixup.kind != "none"
+
+
+def _by_density(recipe: Recipe) -> bool:
+    return recipe.mixup.kind == "density"
+
+
+def _uses_shap(recipe: Recipe) -> bool:
+    return recipe.weighting.uses_shap
+
+
+MIXUP = (
+    Setting(
+        "mixup.kind",
+        "Mixup",
+        "Density-aware Mixup blends typical neighbours and asks a model for their effort; classic Mixup blends any two.",
+        {"none": "None", "density": "Density-aware", "classic": "Classic"},
+    ),
+    Setting(
+        "mixup.multiple",
+        "Multiple",
+        "How many synthetic cases are made for each real one.",
+        Span(1, 10),
+        _mixes,
+    ),
+    Setting(
+        "mixup.alpha",
+        "Alpha",
+        "Below 1, synthetic cases stay close to one parent.",
+        Span(0.01, 100, 2, 0.1),
+        _mixes,
+    ),
+    Setting(
+        "mixup.beta",
+        "Beta",
+        "As alpha, for the second parent; equal values favour neither.",
+        Span(0.01, 100, 2, 0.1),
+        _mixes,
+    ),
+    Setting(
+        "mixup.neighbours",
+        "Neighbours",
+        "How many neighbours show whether a case is typical.",
+        Span(1, 100),
+        _by_density,
+    ),
+    Setting(
+        "mixup.family",
+        "Labelled by",
+        "The model that estimates the synthetic cases' effort.",
+        FAMILIES,
+        _by_density,
+    ),
+    Setting(
+        "mixup.is_guided",
+        "Guided",
+        "Let the SHAP weights decide which cases are neighbours.",
+        applies=lambda recipe: _by_density(recipe) and _uses_shap(recipe),
+    ),
+)
+WEIGHTS = (
+    Setting(
+        "weighting.kind",
+        "Weights",
+        "How much each feature counts when projects are compared.",
+        {"equal": "Equal", "trend": "From the trend"}
+        | {kind: f"SHAP, {name.lower()}" for kind, name in SHAP_KINDS.items()},
+    ),
+    Setting(
+        "weighting.family", "Model", "The model whose SHAP values give the weights.", FAMILIES, _uses_shap
+    ),
+    Setting(
+        "weighting.background",
+        "Background",
+        "How many cases SHAP compares each case with.",
+        Span(1, 1000, step=10),
+        _uses_shap,
+    ),
+    Setting(
+        "weighting.draws",
+        "Draws",
+        "How many backgrounds the SHAP values are averaged over.",
+        Span(1, 20),
+        _uses_shap,
+    ),
+    Setting(
+        "weighting.most_cases",
+        "Cases",
+        "The most cases to explain; of more, a sample is.",
+        Span(10, 10_000, step=50),
+        _uses_shap,
+    ),
+    Setting(
+        "weighting.epsilon",
+        "Epsilon",
+        "Keeps a feature whose effect never varies from taking all the weight.",
+        Span(0.000001, 10, 6, 0.01),
+        lambda recipe: recipe.weighting.kind == "stability",
+    ),
 )
 SIMILARITY = (
     Setting(
         "scaling",
         "Scaling",
         "How differences in different features are made comparable.",
-        {"range": "By range", "zscore": "By standard deviation"},
+        {"range": "By range", "zscore": "By standard deviation", "log": "By ratio"},
     ),
     Setting(
         "similarity",
@@ -83,4 +205,32 @@ RETRIEVAL = (
         Span(0, 1, 2, 0.05, "None"),
     ),
     Setting("adaptation", "Adaptation", "How the analogues' efforts become one estimate.", ADAPTATIONS),
+    Setting(
+        "local_family",
+        "Local model",
+        "The model that is fitted to the analogues.",
+        FAMILIES,
+        lambda recipe: recipe.adaptation == "local-model",
+    ),
 )
+
+
+def stages(recipe: Recipe, feature_count: int) -> list[str]:
+    """The recipe in a few words a stage."""
+    used = feature_count if recipe.features is None else len(recipe.features)
+    features = f"{used} of {counted(feature_count, 'feature')}"
+    if recipe.search.method != "nofs":
+        features = f"{recipe.search.method.upper()} among {counted(used, 'feature')}"
+    mixup = "no Mixup" if recipe.mixup.kind == "none" else f"Mixup ×{recipe.mixup.multiple}"
+    weights = "SHAP weights" if recipe.weighting.uses_shap else f"{recipe.weighting.kind} weights"
+    retrieval = counted(recipe.k, "analogue")
+    if recipe.threshold:
+        retrieval = f"all {formats.percent(recipe.threshold)} similar, at least {recipe.k}"
+    is_local = recipe.adaptation == "local-model"
+    return [
+        features,
+        mixup,
+        weights,
+        retrieval,
+        f"local {FAMILIES[recipe.local_family]}" if is_local else ADAPTATIONS[recipe.adaptation].lower(),
+    ]

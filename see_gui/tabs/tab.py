@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from engine.memo import Memo
 from see_gui.document import Document
 from see_gui.files import FileCommands
 from see_gui.jobs import JobRunner
@@ -17,6 +18,7 @@ class Context:
     document: Document
     jobs: JobRunner
     files: FileCommands
+    memo: Memo  # slow stages of recipes, shared by all tabs
     show_case_base: Callable[[], object]
 
 

@@ -1,14 +1,14 @@
 """Every question that blocks the window."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QMessageBox, QWidget
 
 from engine.errors import InputError
 from see_gui.theme import MARGIN
-from see_gui.widgets.basics import Part, column, label, show_text
+from see_gui.widgets.basics import Part, column, form, label, show_text
 
 
 def _box(parent: QWidget | None, text: str, detail: str) -> QMessageBox:
@@ -97,3 +97,24 @@ class FormDialog(QDialog):
             show_text(self.problem, str(error))
         else:
             super().accept()
+
+
+class TextDialog(FormDialog):
+    """Asks for one line. `take` may refuse it with InputError."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        name: str,
+        take: Callable[[str], object],
+        about: str = "",
+        verb: str = "OK",
+    ) -> None:
+        self.text, self._take = QLineEdit(), take
+        super().__init__(
+            parent, title, *([label(about, wrap=True)] if about else []), form({name: self.text}), verb=verb
+        )
+
+    def apply(self) -> None:
+        self._take(self.text.text())

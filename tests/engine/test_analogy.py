@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import AnalogyEstimator, InputError, Recipe, make_estimator
+from engine import EffortEstimator, InputError, Recipe, make_estimator
 from engine.analogy.pipeline import fit_pipeline
 from engine.labels import LabelSet
 from engine.metrics import score
@@ -20,7 +20,7 @@ EFFORT = [100, 200, 600, 1000]
 
 
 def estimate(features, effort, new, **settings):
-    return AnalogyEstimator(Recipe(**settings)).fit(features, effort).predict(pd.DataFrame(new))[0]
+    return EffortEstimator(Recipe(**settings)).fit(features, effort).predict(pd.DataFrame(new))[0]
 
 
 def leave_one_out_mmre(features, effort):
@@ -110,7 +110,7 @@ def test_sets_of_labels_are_compared_by_their_overlap():
     tools = pd.Categorical.from_codes(
         [0, 1, 2], pd.Index(map(LabelSet, ["a; b", "b; c; d", "e"]), dtype=object)
     )
-    model = AnalogyEstimator(Recipe(similarity="manhattan", adaptation="similarity-weighted"))
+    model = EffortEstimator(Recipe(similarity="manhattan", adaptation="similarity-weighted"))
     model.fit(pd.DataFrame({"tools": tools}), [100, 400, 900])
     assert model.predict(pd.DataFrame({"tools": ["B;a"]})) == pytest.approx((100 + 400 / 4) / 1.25)
 
@@ -135,7 +135,7 @@ def test_a_gap_in_the_history_takes_the_median():
 def test_order_and_units_do_not_matter_even_among_ties(seed, measure, adaptation, threshold):
     features, effort = full_of_ties(25, 5, seed)
     new, features, effort = features[:5], features[5:], effort[5:]
-    model = AnalogyEstimator(Recipe(similarity=measure, adaptation=adaptation, threshold=threshold))
+    model = EffortEstimator(Recipe(similarity=measure, adaptation=adaptation, threshold=threshold))
     expected = model.fit(features, effort).predict(new)
     order = np.random.default_rng(seed).permutation(20)
     assert model.fit(features.iloc[order, ::-1], effort[order]).predict(new) == pytest.approx(expected)
@@ -169,6 +169,6 @@ def test_bad_new_projects_and_recipes_are_refused():
     with pytest.raises(InputError, match='lack the column "size"'):
         model.predict(pd.DataFrame({"other": [1]}))
     with pytest.raises(InputError, match=r"\$\.k"):
-        AnalogyEstimator(Recipe(k=0)).fit(LINE, EFFORT)
+        EffortEstimator(Recipe(k=0)).fit(LINE, EFFORT)
     with pytest.raises(InputError, match='no recipe "magic"'):
         make_estimator("magic")

@@ -1,19 +1,31 @@
-"""The past projects behind an estimate."""
+"""The past projects behind an estimate: untick one, or compare it with the project at hand."""
 
+from typing import Any
+
+import numpy as np
 import pandas as pd
+from msgspec.structs import replace
+from PySide6.QtCore import Qt, Signal
 
-from engine.project.results import Estimate
+from engine.errors import InputError
+from engine.labels import as_text
+from engine.project.estimate import Estimate
+from engine.project.planned import LeftOut, Planned
 from see_gui import formats
-from see_gui.jobs import JobRunner
-from see_gui.widgets.frame_model import FrameModel
+from see_gui.tabs.estimation.comparison import ComparisonDialog
+from see_gui.tabs.estimation.forecasting import Forecasting
+from see_gui.tabs.tab import Context
+from see_gui.widgets.basics import button
+from see_gui.widgets.frame_model import CHECK, DISPLAY, FrameModel, Index
+from see_gui.widgets.prompts import TextDialog
 from see_gui.widgets.table import TableCard, TableView
 
 _TIPS = {
-    "Analogue": "A past project that resembles this one.",
+    "Analogue": "A past project that resembles this one. Untick it to leave it out.",
     "Similarity": "100% means the same in everything that is known.",
     "Actual": "The effort that it really took.",
     "Adjusted": "Its effort, corrected for the ways in which this project differs.",
-    "Weight": "How much it counts towards the estimate.",
+    "Weight": "How much it counts. Analogues that are nearer, and agree with the rest, count more.",
     "Differs in": "The inputs in which it differs most.",
 }
 _WRITERS = {
@@ -22,24 +34,108 @@ _WRITERS = {
     "Actual": formats.measure,
     "Adjusted": formats.measure,
 }
+_USUAL = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_CHECKABLE = _USUAL | Qt.ItemFlag.ItemIsUserCheckable
+
+
+class _AnalogueModel(FrameModel):
+    toggled = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__(_WRITERS, _TIPS)
+        self.cases: list[int | None] = []
+        self.left_out = 0  # the first rows
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return (
+            _CHECKABLE if not index.column() and self.cases[self.order[index.row()]] is not None else _USUAL
+        )
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role == CHECK and self.flags(index) == _CHECKABLE:
+            return (
+                Qt.CheckState.Unchecked if self.order[index.row()] < self.left_out else Qt.CheckState.Checked
+            )
+        return super().data(index, role)
+
+    def setData(self, index: Index, value: Any, role: int = CHECK) -> bool:
+        self.toggled.emit(int(self.order[index.row()]))
+        return True
 
 
 class AnalogueTable(TableCard):
-    def __init__(self, jobs: JobRunner) -> None:
-        super().__init__("Analogues", TableView("Analogues", FrameModel(_WRITERS, _TIPS)), jobs)
+    def __init__(self, context: Context, forecasting: Forecasting) -> None:
+        self._document, self._forecasting, self._model = context.document, forecasting, _AnalogueModel()
+        self._shown: object = None
+        self.compare = button(
+            "Compare…", self._compare, "This project and the selected analogue, side by side", "link"
+        )
+        super().__init__("Analogues", TableView("Analogues", self._model), context.jobs, self.compare)
         self.view.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self.view.horizontalHeader().setStretchLastSection(True)
+        self.view.doubleClicked.connect(self._compare)
+        self._model.toggled.connect(self._toggle)
 
-    def show_estimate(self, estimate: Estimate) -> None:
-        rows = [
-            (one.name, one.similarity, one.effort, one.adjusted_effort, one.weight, ", ".join(one.differs_in))
-            for one in estimate.analogues
+    def show_estimate(self, estimate: Estimate, planned: Planned) -> None:
+        if self._shown == (shown := (estimate.analogues, planned.left_out)):
+            return
+        self._shown, analogues = shown, sorted(estimate.analogues, key=lambda one: -one.weight)
+        rows: list[tuple[object, ...]] = [
+            (one.name, np.nan, np.nan, np.nan, np.nan, f"Left out: {one.reason}") for one in planned.left_out
         ]
-        self.view.source.set_frame(pd.DataFrame(rows, columns=list(_TIPS)))
-        self.view.setColumnWidth(0, 200)
-        listed = (
-            f" ({len(rows)} of {formats.number(estimate.analogue_count)})"
-            if len(rows) < estimate.analogue_count
-            else ""
+        rows += [
+            (one.name, one.similarity, one.effort, one.adjusted_effort, one.weight, ", ".join(one.differs_in))
+            for one in analogues
+        ]
+        self._model.cases = [*(one.case for one in planned.left_out), *(one.case for one in analogues)]
+        self._model.left_out = len(planned.left_out)
+        self._model.set_frame(pd.DataFrame(rows, columns=list(_TIPS)))
+        self.view.setColumnWidth(0, 330 if any(one.parents for one in analogues) else 220)
+        count = formats.number(estimate.analogue_count)
+        self.heading.setText(
+            f"Past projects behind it ({count if len(analogues) == estimate.analogue_count else f'{len(analogues)} of {count}'})"
         )
-        self.heading.setText("Past projects behind it" + listed)
+
+    def _toggle(self, row: int) -> None:
+        planned, case, name = (
+            self._forecasting.planned,
+            self._model.cases[row],
+            str(self._model.frame.iloc[row, 0]),
+        )
+        others = tuple(one for one in planned.left_out if one.case != case)
+
+        def leave_out(reason: str) -> None:
+            if not as_text(reason) or case is None:
+                raise InputError("Give a reason; it goes into the report.")
+            self._forecasting.edit(
+                "leave out an analogue",
+                replace(planned, left_out=(*others, LeftOut(case, name, as_text(reason)))),
+            )
+
+        if others != planned.left_out:
+            self._forecasting.edit("use an analogue again", replace(planned, left_out=others))
+        else:
+            TextDialog(
+                self,
+                "Leave out an analogue",
+                "Reason",
+                leave_out,
+                f"Why is {name} no guide to this project?",
+                "Leave out",
+            ).open()
+
+    def _compare(self) -> None:
+        rows, ids = self.view.selected_block()[0], self._document.cases.ids
+        real = [
+            case
+            for place, case in enumerate(self._model.cases)
+            if case is not None and (place in rows or not rows) and case in ids
+        ]
+        if real:
+            ComparisonDialog(
+                self, self._document.cases, self._forecasting.planned, int(np.flatnonzero(ids == real[0])[0])
+            ).open()
+        else:
+            self._document.announced.emit(
+                "Select a real past project to compare with; a synthetic one names its parents."
+            )

@@ -1,23 +1,63 @@
-"""The number, and any reason not to trust it."""
+"""The number, its range, and any reason not to trust them."""
 
 from PySide6.QtCore import Qt
 
-from engine.errors import counted
-from engine.project.results import Estimate
+from engine.project.conversions import Conversions
+from engine.project.estimate import Estimate
+from engine.project.planned import Override
 from see_gui import formats
-from see_gui.theme import TIGHT
+from see_gui.tabs.estimation import sentences
+from see_gui.theme import TIGHT, WIDE
 from see_gui.widgets.banner import Notice
-from see_gui.widgets.basics import STRETCH, Card, label, row
+from see_gui.widgets.basics import Card, column, label, row, set_look, show_text
+from see_gui.widgets.figures import Figures
 
 
 class Headline(Card):
     def __init__(self) -> None:
+        self.kind = label(
+            look="muted", tip="The real effort is as likely to be above this figure as below it."
+        )
         self.number, self.basis = label(look="figure"), label(look="muted", wrap=True)
         self.number.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.cautions = Notice()
-        super().__init__(row(self.number, STRETCH), self.basis, self.cautions, spacing=TIGHT)
+        self.figures = Figures(sentences.RANGE_TIPS, "title")
+        self.warning, self.cautions = label(look="title"), Notice()
+        top = row(column(self.kind, self.number, spacing=0), (self.figures, 1), spacing=WIDE + 12)
+        super().__init__(self.warning, top, self.basis, self.cautions, spacing=TIGHT)
+        self.body.setContentsMargins(16, 8, 16, 10)
 
-    def show_estimate(self, estimate: Estimate, unit: str) -> None:
-        self.number.setText(formats.amount(estimate.effort, unit))
-        self.basis.setText(f"From {counted(estimate.analogue_count, 'similar past project')}.")
-        self.cautions.say(" ".join(estimate.cautions))
+    def show_estimate(
+        self, estimate: Estimate, override: Override | None, unit: str, conversions: Conversions
+    ) -> None:
+        effort, spread = estimate.standing(override)
+        show_text(self.warning, "" if estimate.is_supported else sentences.UNSUPPORTED)
+        self.kind.setText(
+            "Your override"
+            if override
+            else "Estimate (50/50)"
+            if estimate.is_supported
+            else "No better than a guess"
+        )
+        self.number.setText(
+            f"{formats.number(effort)} {unit}".strip() if override else formats.amount(effort, unit)
+        )
+        set_look(self.number, "figure" if estimate.is_supported else "muted")
+        self.figures.show_figures(sentences.range_figures(spread))
+        overridden = (
+            f"The recipe says {formats.amount(estimate.effort, unit)}; your reason: {override.reason}."
+            if override
+            else ""
+        )
+        self.basis.setText(
+            " ".join(
+                filter(
+                    None,
+                    [
+                        overridden,
+                        sentences.accuracy(estimate),
+                        sentences.equivalents(effort, unit, conversions),
+                    ],
+                )
+            )
+        )
+        self.cautions.say(" ".join(estimate.cautions[:6]))

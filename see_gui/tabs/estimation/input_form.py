@@ -10,7 +10,8 @@ from engine.cases.casebase import CaseBase
 from engine.cases.profile import Profile, profile
 from engine.errors import InputError
 from engine.labels import split_labels
-from engine.project.planned import Input, Planned, read_input
+from engine.project.inputs import read_typed
+from engine.project.planned import Input, Planned, Uncertain
 from engine.tables.options import Kind
 from see_gui import formats
 from see_gui.charts.axis import shortened
@@ -35,6 +36,10 @@ class Field(QWidget):
         if self.column.kind.has_levels:
             self.control = self._choices(
                 [self.column.label(level) for level in about.choices[:_MOST_CHOICES]]
+            )
+        elif self.column.kind is Kind.NUMBER:
+            self.editor.setToolTip(
+                formats.tip("If you are unsure, give a span: 300 to 450, or 300 / 350 / 450.")
             )
         self.control.setAccessibleName(self.column.name)
         self.editor.textChanged.connect(self.typed)
@@ -75,7 +80,8 @@ class Field(QWidget):
 
     def show_value(self, value: Input | None) -> None:
         self.value = value
-        self._typed_by_hand = self.column.label(formats.editable(value))
+        parts = (value.low, value.likely, value.high) if isinstance(value, Uncertain) else (value,)
+        self._typed_by_hand = self.column.label(" / ".join(map(formats.editable, parts)))
         with QSignalBlocker(self):
             self.editor.setText(self._typed_by_hand)
         self.show_problem("")
@@ -138,7 +144,7 @@ class InputForm(QWidget):
         assert self._cases is not None
         field = self.fields[name]
         try:
-            field.value = read_input(self._cases, name, text, formats.typing_style())
+            field.value = read_typed(self._cases, name, text, formats.typing_style())
             field.show_problem("")
         except InputError as error:
             field.value = None

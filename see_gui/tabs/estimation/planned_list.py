@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import QStringListModel, Qt, Signal
+from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QApplication, QListView, QWidget
 
 from engine.labels import as_text
 from engine.project.planned import Planned, free_name
+from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.tabs.tab import Context
 from see_gui.theme import TIGHT
 from see_gui.widgets.basics import add_action, button, column, label, menu_of, row, shrinkable
@@ -28,11 +29,9 @@ class _Names(QStringListModel):
 
 
 class PlannedList(QWidget):
-    chosen = Signal()
-
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, forecasting: Forecasting) -> None:
         super().__init__()
-        self._document, self.place = context.document, 0
+        self._document, self._forecasting = context.document, forecasting
         self._names = _Names(self._rename)
         self.view = QListView(uniformItemSizes=True)
         self.view.setAccessibleName("Planned projects")
@@ -42,9 +41,10 @@ class PlannedList(QWidget):
         self.view.selectionModel().currentChanged.connect(lambda index, _: self.select(index.row()))
         self.commands: dict[str, Callable[[], object]] = {
             "Rename": lambda: self.view.edit(self.view.currentIndex()),
-            "Duplicate": lambda: self.add(self.current),
+            "Duplicate": lambda: self.add(forecasting.planned),
+            "Add a scenario": self.add_scenario,
             "Delete": lambda: self._document.edit(
-                "delete a planned project", lambda p: p.without_planned(self.place)
+                "delete a planned project", lambda p: p.without_planned(forecasting.place)
             ),
             "Import from a file…": context.files.choose_planned,
             "Paste from a spreadsheet…": lambda: context.files.import_planned(
@@ -65,29 +65,28 @@ class PlannedList(QWidget):
             )
         )
 
-    @property
-    def current(self) -> Planned:
-        planned = self._document.project.planned
-        return planned[min(self.place, len(planned) - 1)]
-
     def refresh(self) -> None:
         names = [one.name for one in self._document.project.planned]
         if names != self._names.stringList():
             self._names.setStringList(names)
             self.view.setFixedHeight(self.view.sizeHintForRow(0) * min(len(names), _MOST_ROWS) + 2)
-        self.place = min(self.place, len(names) - 1)
-        self.view.setCurrentIndex(self._names.index(self.place))
+        self.view.setCurrentIndex(self._names.index(names.index(self._forecasting.planned.name)))
 
     def select(self, place: int) -> None:
-        if place not in (self.place, -1):
-            self.place = place
-            self.chosen.emit()
+        if place not in (self._forecasting.place, -1):
+            self._forecasting.place = place
+            self._forecasting.changed.emit()
 
     def add(self, like: Planned) -> None:
         taken = {one.name for one in self._document.project.planned}
-        new = replace(like, name=free_name(like.name, taken))
+        new = replace(like, name=free_name(like.name, taken), commitments=(), override=None)
         self._document.edit("add a planned project", lambda project: project.with_planned(len(taken), new))
         self.select(len(taken))
+
+    def add_scenario(self) -> None:
+        planned = self._forecasting.planned
+        base = planned.scenario_of or planned.name
+        self.add(replace(planned, name=f"{base}, scenario", scenario_of=base))
 
     def _rename(self, place: int, name: str) -> None:
         self._document.edit(

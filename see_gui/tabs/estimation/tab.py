@@ -1,24 +1,38 @@
 """The Estimation tab."""
 
+from datetime import date
 from functools import partial
 
-from PySide6.QtCore import QTimer
-
-from engine.cases.health import influence
-from engine.progress import Progress
-from engine.project.forecaster import Forecaster
+from engine.project.estimate import Estimate
+from engine.project.forecaster import input_order
 from engine.project.planned import Input
-from engine.project.project import Project
-from engine.project.results import Estimate
-from see_gui.tabs.estimation.analogue_table import AnalogueTable
-from see_gui.tabs.estimation.headline import Headline
+from engine.project.retaining import commit
+from see_gui.following import Following
+from see_gui.report.command import ask_for_report
+from see_gui.tabs.estimation import decisions
+from see_gui.tabs.estimation.estimate_view import EstimateView
+from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.tabs.estimation.input_form import InputForm
 from see_gui.tabs.estimation.planned_list import PlannedList
+from see_gui.tabs.estimation.portfolio_view import PortfolioView
+from see_gui.tabs.estimation.record_view import RecordView
+from see_gui.tabs.estimation.view import View
+from see_gui.tabs.estimation.what_if_view import WhatIfView
 from see_gui.tabs.tab import Context, Tab
-from see_gui.widgets.basics import Card, column, holder, label, scrolling, split
+from see_gui.widgets.basics import (
+    STRETCH,
+    Card,
+    button,
+    column,
+    holder,
+    label,
+    menu_of,
+    row,
+    scrolling,
+    split,
+)
 from see_gui.widgets.empty_state import OrEmpty
-
-_GRACE_MS = 120  # an estimate that arrives sooner replaces the last one without a flicker between them
+from see_gui.widgets.pages import Pages
 
 
 class EstimationTab(Tab):
@@ -27,112 +41,95 @@ class EstimationTab(Tab):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.estimate: Estimate | None = None  # the one on screen, while it is current
-        self.forecaster: Forecaster | None = None
-        self._fitting = ""
-        self._asked: tuple[object, ...] = ()
-        self._order: tuple[str, list[str]] = ("", [])
-        self.planned_list, self.form = PlannedList(context), InputForm()
-        self.headline, self.analogues = Headline(), AnalogueTable(self.jobs)
-        self.result = OrEmpty(holder(column(self.headline, (self.analogues, 1))))
-        left = Card(self.planned_list, label("What you know", "heading"), (scrolling(column(self.form)), 1))
+        forecasting = self.forecasting = Forecasting(self, context)
+        self._order: Following[tuple[str, ...]] = Following(self.jobs, "inputs", "", self._refresh_if_visible)
+        self.planned_list, self.form = PlannedList(context, forecasting), InputForm()
+        self.main = EstimateView(context, forecasting)
+        self.pages = Pages(
+            "Views",
+            {
+                "Estimate": lambda: self.main,
+                "What if": partial(WhatIfView, context, forecasting, self.planned_list.add_scenario),
+                "Portfolio": partial(PortfolioView, context, forecasting),
+                "Track record": partial(RecordView, context, forecasting),
+            },
+        )
+        self.revisions = {
+            "Override the estimate…": lambda: decisions.OverrideDialog(
+                self, forecasting, self.document.cases.unit
+            ).open(),
+            "Assumptions and notes…": lambda: decisions.NotesDialog(self, forecasting).open(),
+            "Units, cost and prices…": lambda: decisions.UnitsDialog(self, self.document).open(),
+        }
+        self.commit = button("Commit", self._commit, "Freeze this estimate in the ledger, with today's date")
+        self.record = button(
+            "Record actual…",
+            partial(decisions.ask_for_actual, self, self.document, forecasting),
+            "The project is over: make it a past project",
+        )
+        self.report = button(
+            "Report…",
+            partial(ask_for_report, self, context, forecasting),
+            "A basis of estimate, as PDF and HTML",
+            "primary",
+        )
+        tools = row(
+            self.pages.bar,
+            STRETCH,
+            button("Revise", menu_of(self.revisions)),
+            self.commit,
+            self.record,
+            self.report,
+        )
+        hint = (
+            "Leave out what you don't know. For a number you can give a span: 300 to 450, or 300 / 350 / 450."
+        )
+        left = Card(
+            self.planned_list, label("What you know", "heading", tip=hint), (scrolling(column(self.form)), 1)
+        )
         left.body.setContentsMargins(12, 8, 8, 8)
-        self.page = OrEmpty(split((left, 290), (self.result, 960)))
+        self.page = OrEmpty(split((left, 290), (holder(column(tools, (self.pages, 1), spacing=6)), 960)))
         self.setLayout(column(self.page))
-        self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
-        self._grace.timeout.connect(self._mark_stale)
-        self.planned_list.chosen.connect(self.refresh)
+        self.pages.show_page("Estimate")
+        self.pages.shown.connect(self._refresh_if_visible)
+        forecasting.changed.connect(self._refresh_if_visible)
         self.form.edited.connect(self._set_input)
-        self.result.show_empty("Learning from your history…", "")
+
+    @property
+    def estimate(self) -> Estimate | None:
+        return self.forecasting.estimate
 
     def refresh(self) -> None:
         if self.is_blocked(self.page):
-            self.estimate = None
             return
         self.page.show_content()
-        project, planned = self.document.project, self.planned_list.current
+        project = self.document.project
+        self._order.follow(project.basis(), partial(input_order, project, self.context.memo))
+        self.forecasting.update()
         self.planned_list.refresh()
-        if self._order[0] == project.cases.fingerprint:
-            self.form.set_features(project.cases, self._order[1])
-        self.form.setEnabled(self._order[0] == project.cases.fingerprint)
-        self.form.show_planned(planned)
-        self._show(project.current_estimate(planned))
-        basis = project.basis(project.recipe)
-        if self.forecaster is None or self.forecaster.basis != basis:
-            self._fit(project, basis)
-            return
-        self._fitting = ""
-        self.jobs.drop("fit")
-        if self._asked != (asked := (self.forecaster, project.cases, planned)):
-            self._asked, forecaster = asked, self.forecaster
-            self.jobs.start(
-                "estimate",
-                "",
-                lambda _: forecaster.estimate(project, planned),
-                self._record,
-                failed=self._fail,
+        if self._order.result:
+            self.form.set_features(project.cases, self._order.result)
+        self.form.setEnabled(self._order.result is not None)
+        self.form.show_planned(self.forecasting.planned)
+        estimate = self.estimate
+        for action in (
+            self.commit,
+            self.report,
+        ):  # they keep their look between keystrokes, and check again when used
+            action.setEnabled(
+                self.forecasting.forecaster is not None and (estimate is None or estimate.range is not None)
             )
-
-    def _fit(self, project: Project, basis: str) -> None:
-        if self._fitting != basis:
-            self._fitting, self._asked = basis, ()
-            self.jobs.drop("estimate")
-            self.jobs.start(
-                "fit",
-                "Learning from your history",
-                partial(_fit, project),
-                self._fitted,
-                partial=self._take_order,
-                failed=self._fail,
-                cancelled=partial(self._fail, "You cancelled it."),
-            )
-
-    def _take_order(self, order: tuple[str, list[str]]) -> None:
-        self._order = order
-        self.refresh()
-
-    def _fitted(self, result: tuple[Forecaster, tuple[str, list[str]]]) -> None:
-        self.forecaster, self._order = result
-        self.refresh()
-
-    def _record(self, estimate: Estimate) -> None:
-        self.document.record(lambda project: project.with_estimates([estimate]))
-
-    def _fail(self, message: str) -> None:
-        self._grace.stop()
-        self.result.show_empty("No estimate", message, "Try again", self._retry)
-
-    def _retry(self) -> None:
-        self._fitting, self._asked = "", ()
-        self.result.show_empty("Learning from your history…", "")
-        self.refresh()
-
-    def _show(self, estimate: Estimate | None) -> None:
-        if estimate is None:
-            if self.estimate is not None:
-                self._grace.start()
-        else:
-            self._grace.stop()
-            self.result.show_content()
-            self.result.content.setEnabled(True)
-            self.headline.show_estimate(estimate, self.document.cases.unit)
-            if estimate is not self.estimate:
-                self.analogues.show_estimate(estimate)
-        self.estimate = estimate
-
-    def _mark_stale(self) -> None:
-        self.result.content.setEnabled(False)
-        self.headline.basis.setText("Out of date. Working on the new estimate…")
+        view = self.pages.currentWidget()
+        assert isinstance(view, View)
+        view.refresh()
 
     def _set_input(self, name: str, value: Input | None) -> None:
-        place = self.planned_list.place
-        planned = self.planned_list.current.with_input(name, value)
-        self.document.edit(
-            "change an input", lambda project: project.with_planned(place, planned), f"{place} {name}"
-        )
+        self.forecasting.edit("change an input", self.forecasting.planned.with_input(name, value), name)
 
-
-def _fit(project: Project, progress: Progress) -> tuple[Forecaster, tuple[str, list[str]]]:
-    order = project.cases.fingerprint, list(influence(project.cases))
-    progress.partial(order)  # the form can be filled in while a slow recipe is still learning
-    return Forecaster.fit(project, progress), order
+    def _commit(self) -> None:
+        if self.document.edit(
+            "commit an estimate", lambda project: commit(project, self.forecasting.place, date.today())
+        ):
+            self.document.announced.emit(
+                f"The estimate for {self.forecasting.planned.name} is now in the ledger, under Track record."
+            )

@@ -1,20 +1,19 @@
 """Search for subsets, explore the front, and adopt one."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from msgspec.structs import replace as changed
 
-from engine.evaluation.comparison import Comparison, compare_recipes
-from engine.progress import Progress
 from engine.project.exploring import SubsetDetail, examine, exploration_tables, explore, prove
 from engine.project.results import Exploration
 from engine.recipe import Search
 from engine.selection.front import Subset
 from see_gui.charts.actual_estimated import ActualEstimated
+from see_gui.recipe.adopting import adopt
 from see_gui.recipe.settings import SEARCH
+from see_gui.tabs.kept import Kept
 from see_gui.tabs.selection.feature_grid import FeatureGrid
 from see_gui.tabs.selection.front_chart import FrontChart, written_error
 from see_gui.tabs.selection.subset_card import SubsetCard
@@ -24,7 +23,6 @@ from see_gui.widgets.basics import button, column, holder, label, row, shrinkabl
 from see_gui.widgets.empty_state import OrEmpty
 from see_gui.widgets.settings_dialog import SettingsDialog
 from see_gui.widgets.table import TableCard, export
-from see_gui.wording import in_a_sentence
 
 _PURPOSE = (
     "More columns do not always make better analogies. The search tries many subsets of your features, and shows "
@@ -37,7 +35,7 @@ class FrontView(Tab):
         super().__init__(context)
         self.detail: SubsetDetail | None = None
         self._chosen: tuple[str, ...] | None = None  # None follows the suggestion
-        self._live: Exploration | None = None
+        self._kept: Kept[Exploration] = Kept(context, "exploration", self._refresh_if_visible)
         self._examined: tuple[object, ...] = ()
         self.search = button("Search again", self.start_search)
         self.prove = button(
@@ -77,7 +75,7 @@ class FrontView(Tab):
 
     @property
     def found(self) -> Exploration | None:
-        return self._live or self.document.project.results.exploration
+        return self._kept.result
 
     @property
     def is_current(self) -> bool:
@@ -100,7 +98,7 @@ class FrontView(Tab):
             return
         found, project = self.found, self.document.project
         if found is None:
-            if "search" in self.jobs.current:
+            if self._kept.is_running:
                 self.page.show_empty("Searching…", _PURPOSE)
             else:
                 self.page.show_empty(
@@ -134,7 +132,7 @@ class FrontView(Tab):
 
     def _advice(self, found: Exploration) -> str:
         if found.honest is None or found.suggestion is None:
-            if self._live:
+            if self._kept.is_running:
                 return ""
             why = (
                 "There are too few cases to check them."
@@ -159,7 +157,7 @@ class FrontView(Tab):
         self.refresh()
 
     def _enable_tools(self) -> None:
-        found, is_idle = self.found, "search" not in self.jobs.current
+        found, is_idle = self.found, not self._kept.is_running
         self.search.setEnabled(is_idle and not self.document.cases.obstacle)
         self.search.setVisible(found is not None)
         self.prove.setVisible(found is not None and not found.selection.exact)
@@ -168,37 +166,13 @@ class FrontView(Tab):
         for rule in self.rules.values():
             rule.setEnabled(self.grid.selectionModel().hasSelection())
 
-    def _run(self, title: str, work: Callable[[Progress], Exploration]) -> None:
-        self.jobs.start(
-            "search",
-            title,
-            work,
-            self._keep,
-            partial=self._grow,
-            failed=self._fail,
-            cancelled=lambda: self._keep(self._live),
-        )
-        self.refresh()
-
     def start_search(self) -> None:
         self._chosen = None
-        self._run("Searching subsets", partial(explore, self.document.project))
+        self._kept.start("Searching subsets", partial(explore, self.document.project))
 
     def start_proof(self) -> None:
         if self.found:
-            self._run("Checking every subset", partial(prove, self.document.project, self.found))
-
-    def _grow(self, found: Exploration) -> None:
-        self._live = found
-        self._refresh_if_visible()
-
-    def _keep(self, found: Exploration | None) -> None:
-        self._live = None
-        self.document.record(lambda project: project.with_results(exploration=found) if found else project)
-
-    def _fail(self, message: str) -> None:
-        self._keep(None)
-        self.document.refused.emit(message)
+            self._kept.start("Checking every subset", partial(prove, self.document.project, self.found))
 
     def _set_search(self, name: str, search: Search) -> None:
         self.document.edit(name, lambda project: replace(project, search=search))
@@ -228,16 +202,4 @@ class FrontView(Tab):
             export(self, self.jobs, "Pareto front", partial(exploration_tables, found))
 
     def _use_subset(self) -> None:
-        project = self.document.project
-        recipe = project.recipe.with_subset(self.features)
-        self.document.set_recipe("use a subset", recipe)
-
-        def announce(comparison: Comparison) -> None:
-            if self.document.project.basis(self.document.project.recipe) == project.basis(recipe):
-                self.document.announced.emit(
-                    f"The recipe now uses this subset. {in_a_sentence(comparison, project.cases.unit)} That flatters "
-                    "the subset, which was picked on these same cases. Undo brings the old recipe back."
-                )
-
-        work = partial(compare_recipes, project.cases, project.recipe, recipe, project.seed)
-        self.jobs.start("compare", "Comparing with the old recipe", work, announce)
+        adopt(self.context, self.document.project.recipe.with_subset(self.features), "this subset")

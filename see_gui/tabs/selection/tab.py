@@ -1,8 +1,13 @@
 """The Feature selection tab."""
 
+from functools import partial
+
 from see_gui.tabs.selection.front_view import FrontView
+from see_gui.tabs.selection.shap_view import ShapView
 from see_gui.tabs.tab import Context, Tab
-from see_gui.widgets.basics import column
+from see_gui.theme import MARGIN, TIGHT
+from see_gui.widgets.basics import column, row
+from see_gui.widgets.pages import Pages
 
 
 class SelectionTab(Tab):
@@ -11,5 +16,17 @@ class SelectionTab(Tab):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.front = FrontView(context)
-        self.setLayout(column(self.front.tools, (self.front, 1)))
+        self.pages = Pages(
+            "Views", {"Pareto front": partial(FrontView, context), "SHAP weights": partial(ShapView, context)}
+        )
+        self._top = row(self.pages.bar, spacing=MARGIN)
+        self.setLayout(column(self._top, (self.pages, 1), spacing=TIGHT + 2))
+        self.pages.shown.connect(self._show_tools)
+        self.pages.show_page("Pareto front")
+
+    def _show_tools(self) -> None:
+        for view in self.pages.built.values():
+            assert isinstance(view, FrontView | ShapView)
+            if self._top.indexOf(view.tools) < 0:
+                self._top.addWidget(view.tools, 1)
+            view.tools.setVisible(view is self.pages.currentWidget())

@@ -1,0 +1,44 @@
+"""A method is a recipe or a reference. Either can be fitted and calibrated in the same way."""
+
+from functools import partial
+
+from engine.analogy.pipeline import fit_pipeline
+from engine.errors import InputError, listed, quoted
+from engine.learners.references import REFERENCES, Reference, ReferenceModel
+from engine.memo import Memo
+from engine.progress import SILENT, Progress
+from engine.ranges.calibration import Calibration, Model, calibrate
+from engine.recipe import RECIPES, Recipe, checked
+from engine.space.history import History
+
+Method = Recipe | Reference
+METHODS: dict[str, Method] = {**RECIPES, **{name: name for name in REFERENCES}}
+
+
+def as_method(method: Recipe | str) -> Method:
+    if isinstance(method, Recipe):
+        return checked(method)
+    if str(method).lower() not in METHODS:
+        raise InputError(f"There is no recipe {quoted(method)}; choose from {listed(list(METHODS), 20)}.")
+    return METHODS[method.lower()]
+
+
+def fit_method(
+    method: Method, seed: int, history: History, progress: Progress = SILENT, memo: Memo | None = None
+) -> Model:
+    if isinstance(method, Recipe):
+        return fit_pipeline(method, history, seed, progress, memo)
+    return ReferenceModel.fit(method, history, seed, progress)
+
+
+def calibrate_method(
+    method: Method, seed: int, history: History, model: Model, progress: Progress = SILENT
+) -> Calibration:
+    is_slow = isinstance(method, Recipe) and method.is_slow
+    follows_trend = (
+        method.adaptation == "adjusted" if isinstance(method, Recipe) else method in ("atlm", "lp4ee")
+    )
+    fit = partial(fit_method, method, seed)
+    return calibrate(
+        history, fit, model.columns, seed, progress, is_slow=is_slow, follows_trend=follows_trend
+    )

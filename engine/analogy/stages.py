@@ -1,0 +1,113 @@
+"""The slow stages of a recipe. Each is remembered by its inputs, so recipes that share one do it once."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from msgspec.structs import replace
+
+from engine.arrays import Floats, Ints
+from engine.augmentation.imputation import impute_with_forests
+from engine.augmentation.mixup import Synthetic, mix_up
+from engine.errors import InputError
+from engine.memo import Memo
+from engine.progress import SILENT, Progress
+from engine.recipe import Recipe
+from engine.selection.search import run_search
+from engine.space.history import History
+from engine.trend.trend import Slope, Trend
+from engine.weighting.importance import Attribution, attribute
+
+
+@dataclass(frozen=True, eq=False)
+class Stages:
+    recipe: Recipe
+    history: History
+    seed: int
+    progress: Progress = SILENT
+    memo: Memo = field(default_factory=Memo)
+
+    @cached_property
+    def columns(self) -> Ints:
+        """Which of the history's features the recipe uses."""
+        recipe, history = self.recipe, self.history
+        columns = history.columns_of(history.names if recipe.features is None else recipe.features)
+        if not len(columns):
+            raise InputError("The recipe uses no feature.")
+        if recipe.search.method == "nofs":
+            return columns
+        offered = history.keep(columns)
+        found = self.memo.get(
+            (offered.digest, recipe.search, self.seed),
+            lambda: run_search(offered, recipe.search, self.seed, self.progress.part(0, 0.4)),
+        )
+        return history.columns_of(found.front[-1].features)
+
+    @cached_property
+    def real(self) -> History:
+        """The real cases, in those features and without gaps."""
+        cases = self.history.keep(self.columns)
+        if self.recipe.imputation == "median":
+            return cases.filled()
+        return self.memo.get(
+            (cases.digest, "imputed", self.seed),
+            lambda: impute_with_forests(cases, self.seed, self.progress.part(0, 0.4)),
+        )
+
+    @cached_property
+    def synthetic(self) -> Synthetic | None:
+        mixup, weighting = self.recipe.mixup, self.recipe.weighting
+        if mixup.kind == "none":
+            return None
+        guide = weighting if mixup.is_guided and mixup.kind == "density" and weighting.uses_shap else None
+
+        def work() -> Synthetic:
+            weights = self._usable(self._attribute(self.real).weights(guide)) if guide else None
+            return mix_up(self.real, mixup, self.seed, self.progress.part(0.4, 0.6), weights)
+
+        return self.memo.get((self.real.digest, mixup, guide, self.seed), work)
+
+    @cached_property
+    def cases(self) -> History:
+        """What analogues are retrieved from."""
+        return self.synthetic.added_to(self.real) if self.synthetic else self.real
+
+    def _attribute(self, cases: History) -> Attribution:
+        # SHAP values are the same whichever way they are turned into weights.
+        weighting = replace(self.recipe.weighting, kind="magnitude", epsilon=1.0)
+        return self.memo.get(
+            (cases.digest, weighting, self.seed),
+            lambda: attribute(cases, weighting, self.seed, self.progress.part(0.6, 1)),
+        )
+
+    @cached_property
+    def attribution(self) -> Attribution:
+        return self._attribute(self.cases)
+
+    @cached_property
+    def slope(self) -> Slope:
+        return self.memo.get(
+            (self.real.digest, Slope, self.seed), lambda: Slope.fit(self.real, self.seed, self.progress)
+        )
+
+    @cached_property
+    def trend(self) -> Trend:
+        return self.memo.get(
+            (self.cases.digest, Trend, self.seed),
+            lambda: Trend.fit(self.slope, self.cases, self.seed, self.progress),
+        )
+
+    @cached_property
+    def weights(self) -> Floats:
+        weighting = self.recipe.weighting
+        if weighting.kind == "trend":
+            return self._usable(self.slope.importance)
+        return self._usable(
+            self.attribution.weights(weighting) if weighting.uses_shap else np.ones(len(self.columns))
+        )
+
+    def _usable(self, weights: Floats) -> Floats:
+        """A feature that never varies has no weight. If nothing has any, the rest share it equally."""
+        varies = np.ptp(self.real.values, axis=0) > 0
+        weights = weights * varies if (weights * varies).any() else varies.astype(float)
+        return np.asarray(weights / (weights.sum() or 1))

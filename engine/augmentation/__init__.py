@@ -1,0 +1,1 @@
+"""More cases to retrieve from: Mixup, and the imputation of gaps."""

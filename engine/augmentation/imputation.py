@@ -1,0 +1,44 @@
+"""Fill the history's gaps with random forests that learn from its other features, and never from effort."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.learners.design import Design
+from engine.learners.families import grow_forest
+from engine.libraries import IMPORT_LOCK
+from engine.progress import SILENT, Progress
+from engine.space.encoding import Scale
+from engine.space.history import History
+
+_TREES, _MOST_CASES, _FEWEST_CASES = 30, 2_000, 3
+
+
+def impute_with_forests(cases: History, seed: int, progress: Progress = SILENT) -> History:
+    filled, gaps = cases.filled(), np.isnan(cases.values)
+    columns = np.flatnonzero(gaps.any(axis=0) & ((~gaps).sum(axis=0) >= _FEWEST_CASES))
+    if not len(columns) or len(cases.features) == 1:
+        return filled
+    with IMPORT_LOCK:
+        from sklearn.ensemble import RandomForestRegressor
+    design, values = Design.of(filled), filled.values.copy()
+    # The history is sorted by effort, which would otherwise reach the forests through their random draws.
+    order = np.lexsort(cases.values.T)
+    for done, column in enumerate(columns):
+        progress.report(done / len(columns), "Filling gaps")
+        scale, others = cases.features[column].scale, design.owners != column
+        known = np.random.default_rng(seed).permutation(order[~gaps[order, column]])[:_MOST_CASES]
+        target = cases.values[known, column]
+        levels, counts = np.unique(target, return_counts=True)
+        levels = levels[np.argsort(-counts, kind="stable")[:32]]
+        # Regressing on indicators is classification by the Gini criterion, and one forest serves both.
+        outputs = target if scale.is_measured else np.squeeze(target[:, None] == levels).astype(float)
+        forest = RandomForestRegressor(
+            max_features=1 / 3 if others.sum() < 100 else "sqrt", random_state=seed
+        )
+        grow_forest(forest, design.matrix(filled.values[known])[:, others], outputs, progress, _TREES)
+        guesses = forest.predict(design.matrix(filled.values[gaps[:, column]])[:, others])
+        if not scale.is_measured:
+            guesses = levels[guesses.reshape(len(guesses), -1).argmax(axis=1)]
+        values[gaps[:, column], column] = np.round(guesses) if scale is Scale.RANK else guesses
+    return replace(cases, values=values)

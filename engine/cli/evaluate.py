@@ -1,0 +1,162 @@
+"""precedent evaluate"""
+
+import re
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from msgspec.structs import asdict
+from msgspec.structs import replace as changed
+
+from engine.cases.filters import RowFilter, Test
+from engine.cases.importing import find_column
+from engine.cli.loading import load_usable_history
+from engine.cli.output import about_cases, amount, as_json, table
+from engine.errors import InputError, quoted
+from engine.evaluation.evaluation import Evaluation
+from engine.evaluation.plans import MASE_PAPER, SHAP_MIXUP_PAPER, Plan
+from engine.evaluation.scores import against_the_best
+from engine.metrics import METRIC_NAMES
+from engine.project.evaluating import evaluate_project, evaluation_tables
+from engine.project.project import Project
+from engine.recipe import checked
+from engine.tables.export import export_tables
+from engine.tables.reader import naming
+
+_TESTS: dict[str, Test] = {
+    "<=": "at most",
+    ">=": "at least",
+    "!=": "is not",
+    "<": "below",
+    ">": "above",
+    "=": "is",
+}
+
+
+def _condition(project: Project, text: str) -> RowFilter:
+    if not (found := re.fullmatch(rf"(.+?)\s*({'|'.join(_TESTS)})\s*(.+)", text)):
+        raise InputError(f"{quoted(text)} must be a column, one of {' '.join(_TESTS)}, and a value.")
+    return RowFilter(find_column(project.cases, found[1]).name, _TESTS[found[2]], tuple(found[3].split(";")))
+
+
+def _plan(project: Project, arguments: Namespace) -> Plan:
+    plan = {"mase": MASE_PAPER, "shap-mixup": SHAP_MIXUP_PAPER}.get(arguments.paper, project.plan)
+    given = {
+        "scheme": arguments.split
+        or ("condition" if arguments.train_on else "time" if arguments.order_by else None),
+        "folds": arguments.folds,
+        "repeats": arguments.repeats,
+        "test_share": arguments.test_share,
+        "train_on": arguments.train_on and _condition(project, arguments.train_on),
+        "order_by": arguments.order_by and find_column(project.cases, arguments.order_by).name,
+    }
+    protocol = checked(
+        changed(plan.protocol, **{name: value for name, value in given.items() if value is not None})
+    )
+    methods = (
+        tuple(name.strip() for name in arguments.recipes.split(",")) if arguments.recipes else plan.methods
+    )
+    return Plan(protocol=protocol, methods=methods, checks_ranges=arguments.ranges)
+
+
+def _across(found: list[Evaluation]) -> list[dict[str, Any]]:
+    """Paired by data set, on log MAE so that each set counts alike whatever its unit."""
+    by_set = [{one.name: one.metrics.mae for one in evaluation.scores} for evaluation in found]
+    logs = {
+        name: np.log([errors[name] + 1e-300 for errors in by_set])
+        for name in by_set[0]
+        if all(name in errors for errors in by_set)
+    }
+    if len(found) < 2 or not logs:
+        return []
+    tests, lowest = against_the_best(logs), min(values.mean() for values in logs.values())
+    return [
+        {"recipe": name, "mae_ratio": float(np.exp(logs[name].mean() - lowest))}
+        | dict(zip(("p_value", "effect"), tests.get(name, (None, None)), strict=True))
+        for name in sorted(logs, key=lambda name: logs[name].mean())
+    ]
+
+
+def _optional(value: float | None, pattern: str) -> str:
+    return "" if value is None else format(value, pattern)
+
+
+def _as_text(path: Path, project: Project, found: Evaluation) -> str:
+    rows = [
+        [
+            one.name + " (optimistic)" * one.is_optimistic,
+            *(
+                amount(value, 4) if key in ("mae", "mse") else f"{value:.3f}"
+                for key, value in asdict(one.metrics).items()
+            ),
+            _optional(one.coverage, ".0%"),
+            _optional(one.p_value, ".3f"),
+            _optional(one.effect, ".2f"),
+        ]
+        for one in found.scores
+    ]
+    parts = [
+        f"{path.name}: {found.protocol}. {about_cases(project.cases)}",
+        table(["Recipe", *METRIC_NAMES.values(), "In range", "p", "Effect"], rows),
+    ]
+    if found.gains:
+        gains = [
+            [METRIC_NAMES[one.metric], *map(amount, (one.shap, one.mixup, one.joint, one.synergy))]
+            for one in found.gains
+        ]
+        parts.append(table(["Gain in", "SHAP", "Mixup", "Both", "Synergy"], gains))
+    return "\n\n".join([*parts, f"{found.verdict}\n{found.drift}".strip()])
+
+
+def run(arguments: Namespace) -> str:
+    paths: list[Path] = arguments.history
+    projects, found = [load_usable_history(path, arguments) for path in paths], []
+    for path, project in zip(paths, projects, strict=True):
+        with naming(path):
+            found.append(evaluate_project(replace(project, plan=_plan(project, arguments))))
+    across = _across(found)
+    if arguments.export:
+        prefixes = [f"{number} " for number in range(1, len(found) + 1)] if len(found) > 1 else [""]
+        tables = {
+            prefix + title: one
+            for prefix, each in zip(prefixes, found, strict=True)
+            for title, one in evaluation_tables(each).items()
+        }
+        export_tables(arguments.export, tables)
+    if arguments.json:
+        details = ("mae_interval", "coverage", "p_value", "effect", "features", "is_optimistic")
+        results = [
+            {
+                "history": str(path),
+                "recipe": one.name,
+                **asdict(one.metrics),
+                **{name: getattr(one, name) for name in details},
+            }
+            for path, evaluation in zip(paths, found, strict=True)
+            for one in evaluation.scores
+        ]
+        about = ("protocol", "cases", "verdict", "drift", "has_drifted", "gains")
+        histories = [
+            {"history": str(path), **{name: getattr(one, name) for name in about}}
+            for path, one in zip(paths, found, strict=True)
+        ]
+        return as_json({"results": results, "histories": histories, "across": across})
+    parts = list(map(_as_text, paths, projects, found))
+    if across:
+        rows = [
+            [
+                one["recipe"],
+                f"{one['mae_ratio']:.3f}",
+                _optional(one["p_value"], ".3f"),
+                _optional(one["effect"], ".2f"),
+            ]
+            for one in across
+        ]
+        few = " Fewer than six data sets can never reach p = 0.05." * (len(found) < 6)
+        parts.append(
+            f"Across {len(found)} data sets.{few}\n\n"
+            + table(["Recipe", "MAE over the best's", "p", "Effect"], rows)
+        )
+    return "\n\n".join(parts)

@@ -1,0 +1,39 @@
+"""Whether the past still predicts the present."""
+
+import numpy as np
+
+from engine.analogy.methods import Method
+from engine.cases.casebase import CaseBase
+from engine.cases.schema import Role
+from engine.errors import InputError
+from engine.evaluation.significance import ALPHA, signed_rank_test
+from engine.evaluation.splits import Protocol, make_splits
+from engine.evaluation.trials import run_trials
+from engine.progress import SILENT, Progress
+
+_FEWEST_CASES, _FEWEST_TESTED = 20, 8
+_NOTABLE = 1.15  # a smaller shift is not worth acting on, however certain
+
+
+def check_drift(
+    cases: CaseBase, method: Method, seed: int, progress: Progress = SILENT
+) -> tuple[bool, str] | None:
+    """Estimates the latest 40% from what came before. None if there are no dates, or too few."""
+    if cases.with_role(Role.DATE) is None or cases.usable.sum() < _FEWEST_CASES:
+        return None
+    try:
+        splits = make_splits(cases, Protocol(scheme="time", test_share=0.4, folds=2), seed)
+    except InputError:
+        return None
+    *_, trials = run_trials(cases.history, splits, {"": method}, seed, progress)
+    trial = trials[""]
+    actual, estimated = np.log(trial.actual[trial.tested]), np.log(trial.mean_estimates())
+    if len(actual) < _FEWEST_TESTED:
+        return None
+    factor = float(np.exp(np.median(actual - estimated)))
+    if signed_rank_test(actual, estimated)[0] >= ALPHA or 1 / _NOTABLE < factor < _NOTABLE:
+        return False, f"No drift: the latest {len(actual):,} projects took about what earlier ones suggest."
+    return True, (
+        f"The history has drifted: the latest {len(actual):,} projects typically took {abs(factor - 1):.0%} "
+        f"{'more' if factor > 1 else 'less'} effort than earlier ones suggest. Consider a filter on recent projects."
+    )

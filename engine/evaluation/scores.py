@@ -1,0 +1,125 @@
+"""Trials, ranked and tested against each other."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from engine.arrays import Floats
+from engine.errors import listed
+from engine.evaluation.plans import ARMS
+from engine.evaluation.significance import ALPHA, holm, interval_of_mean, signed_rank_test
+from engine.evaluation.trials import Trial
+from engine.metrics import Metrics, relative_errors
+from engine.recipe import title_of
+
+HIGHER_IS_BETTER = ("pred25", "sa")
+RADAR_METRICS = ("mse", "mae", "mmre", "mdmre", "pred25")
+
+
+class Score(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    name: str
+    metrics: Metrics
+    mae_interval: tuple[float, float]  # 95%
+    p_value: float | None  # against the best, after Holm's correction; None for the best itself
+    effect: float | None  # rank-biserial: 1 if the best is closer on every case
+    coverage: float | None
+    box: tuple[float, float, float, float, float]  # percentiles 5, 25, 50, 75 and 95 of the relative error
+    features: float | None
+    seconds: float | None
+    is_optimistic: bool
+    estimates: tuple[float, ...]  # of the evaluation's plotted cases
+
+    @property
+    def is_clearly_worse(self) -> bool:
+        return self.p_value is not None and self.p_value < ALPHA and (self.effect or 0) > 0
+
+
+class Gains(Struct, frozen=True, forbid_unknown_fields=True):
+    """Equations 20 to 23, signed so that positive is better."""
+
+    metric: str
+    shap: float
+    mixup: float
+    joint: float
+    synergy: float
+
+
+def against_the_best(errors: Mapping[str, Floats]) -> dict[str, tuple[float, float]]:
+    """For all but the method with the lowest mean error: the corrected p, and the effect size."""
+    best, *others = sorted(errors, key=lambda name: errors[name].mean())
+    tests = [signed_rank_test(errors[best], errors[name]) for name in others]
+    corrected = holm([p_value for p_value, _ in tests])
+    return {
+        name: (p_value, effect) for name, p_value, (_, effect) in zip(others, corrected, tests, strict=True)
+    }
+
+
+def rank_trials(
+    trials: Mapping[str, Trial], optimistic: Collection[str], plotted: slice
+) -> tuple[Score, ...]:
+    misses = {name: trial.misses() for name, trial in trials.items()}
+    tests, scores = against_the_best(misses), []
+    for name in sorted(trials, key=lambda name: misses[name].mean()):
+        trial = trials[name]
+        low, lower, middle, upper, high = np.nanpercentile(
+            relative_errors(trial.actual, trial.estimates), [5, 25, 50, 75, 95]
+        ).tolist()
+        p_value, effect = tests.get(name, (None, None))
+        scores.append(
+            Score(
+                name=name,
+                metrics=trial.metrics(),
+                mae_interval=interval_of_mean(misses[name]),
+                p_value=p_value,
+                effect=effect,
+                coverage=trial.coverage(),
+                box=(low, lower, middle, upper, high),
+                features=float(np.mean(trial.features)) if trial.features else None,
+                seconds=float(np.mean(trial.seconds)) if trial.seconds else None,
+                is_optimistic=name in optimistic,
+                estimates=tuple(trial.mean_estimates()[plotted].tolist()),
+            )
+        )
+    return tuple(scores)
+
+
+def ablation_gains(metrics: Mapping[str, Metrics]) -> tuple[Gains, ...]:
+    """Nothing unless all four arms are there."""
+    found = []
+    for metric in RADAR_METRICS if set(ARMS) <= set(metrics) else ():
+        baseline, *arms = (getattr(metrics[arm], metric) for arm in ARMS)
+        shap, mixup, joint = (
+            value - baseline if metric in HIGHER_IS_BETTER else baseline - value for value in arms
+        )
+        found.append(Gains(metric, shap, mixup, joint, joint - shap - mixup))
+    return tuple(found)
+
+
+def radar_shares(scores: Sequence[Score]) -> Floats:
+    """Methods x metrics, with 1 for the best on each, so that a larger area is better."""
+    values = np.array([[getattr(one.metrics, metric) for metric in RADAR_METRICS] for one in scores]) + 1e-12
+    return np.where(
+        np.isin(RADAR_METRICS, HIGHER_IS_BETTER), values / values.max(axis=0), values.min(axis=0) / values
+    )
+
+
+def verdict(scores: Sequence[Score], cases: int) -> str:
+    best, *others = scores
+    if not others:
+        return f"{title_of(best.name)} was tested on {cases:,} cases."
+    level = [title_of(one.name) for one in others if not one.is_clearly_worse]
+    worse = [title_of(one.name) for one in others if one.is_clearly_worse]
+    if not level:
+        sentence = f"{title_of(best.name)} is the most accurate, by more than chance on {cases:,} cases."
+    else:
+        sentence = f"{title_of(best.name)} has the lowest mean error, but on {cases:,} cases it cannot be told apart from {listed(level)}."
+        sentence += f" It clearly beats {listed(worse)}." if worse else ""
+    flattered = [title_of(one.name) for one in scores if one.is_optimistic]
+    return sentence + (
+        f" The score of {listed(flattered)} is optimistic: its features were picked on these cases."
+        if flattered
+        else ""
+    )

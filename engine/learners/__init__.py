@@ -1,0 +1,1 @@
+"""The five model families, and the matrix that they learn from."""

@@ -1,0 +1,155 @@
+"""LightGBM, XGBoost, random forest, gradient boosting and SVR, behind one interface.
+
+Every model runs on one thread: OpenMP is a hundred times slower on small data when the cores are busy.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.learners.design import Design
+from engine.libraries import IMPORT_LOCK
+from engine.parallel import blocks
+from engine.progress import SILENT, Progress
+from engine.recipe import Family
+from engine.space.history import History
+
+TREES = 100
+# LightGBM's defaults need 40 cases to make any split, and say nothing when they cannot.
+LIGHTGBM = {
+    "num_leaves": 15,
+    "min_data_in_leaf": 3,
+    "min_data_in_bin": 1,
+    "learning_rate": 0.1,
+    "num_threads": 1,
+}
+_LIGHTGBM_QUIETLY = {"verbosity": -1, "force_col_wise": True, "deterministic": True, "metric": "None"}
+_BLOCK_CELLS = 1_000_000
+
+
+def _lightgbm(matrix: Floats, target: Floats, seed: int, progress: Progress) -> Any:
+    with IMPORT_LOCK:
+        import lightgbm
+    settings = {
+        "objective": "regression",
+        "seed": seed,
+        "feature_pre_filter": False,
+        **LIGHTGBM,
+        **_LIGHTGBM_QUIETLY,
+    }
+    booster = lightgbm.Booster(settings, lightgbm.Dataset(matrix, target, params=settings))
+    for _ in range(TREES):
+        progress.check()
+        if booster.update():  # no split is left to make
+            break
+    return booster
+
+
+def _xgboost(matrix: Floats, target: Floats, seed: int, progress: Progress) -> Any:
+    with IMPORT_LOCK:
+        import xgboost
+    data = xgboost.DMatrix(matrix, target, nthread=1)
+    booster = xgboost.Booster(
+        {"max_depth": 4, "eta": 0.1, "nthread": 1, "seed": seed, "base_score": 0.0}, [data]
+    )
+    for step in range(TREES):
+        progress.check()
+        booster.update(data, step)
+    return booster
+
+
+def grow_forest(forest: Any, matrix: Floats, target: Any, progress: Progress, trees: int = TREES) -> Any:
+    """A few trees at a time on large data, so that a cancel is noticed. The trees are the same either way."""
+    step = trees if matrix.size < 5_000 else 5
+    for count in range(step, trees + 1, step):
+        progress.check()
+        forest.set_params(n_estimators=count, warm_start=True).fit(matrix, target)
+    return forest
+
+
+def _forest(matrix: Floats, target: Floats, seed: int, progress: Progress) -> Any:
+    with IMPORT_LOCK:
+        from sklearn.ensemble import RandomForestRegressor
+    return grow_forest(RandomForestRegressor(max_depth=8, random_state=seed), matrix, target, progress)
+
+
+def _boosting(matrix: Floats, target: Floats, seed: int, progress: Progress) -> Any:
+    with IMPORT_LOCK:
+        from sklearn.ensemble import GradientBoostingRegressor
+    model = GradientBoostingRegressor(n_estimators=TREES, random_state=seed)
+    return model.fit(matrix, target, monitor=lambda *_: progress.check())
+
+
+def _svr(matrix: Floats, target: Floats, seed: int, progress: Progress) -> Any:
+    with IMPORT_LOCK:
+        from sklearn.svm import SVR
+    return SVR(gamma=1 / (matrix.shape[1] * (matrix.var() or 1))).fit(matrix, target)
+
+
+def _predict_svr(model: Any, matrix: Floats) -> Floats:
+    """By matrix products, ten times quicker than libsvm: explaining the model takes millions of predictions."""
+    from sklearn.metrics.pairwise import rbf_kernel
+
+    if not len(model.support_):
+        return np.full(len(matrix), model.intercept_[0])
+    return np.asarray(
+        rbf_kernel(matrix, model.support_vectors_, model.gamma) @ model.dual_coef_[0] + model.intercept_[0]
+    )
+
+
+@dataclass(frozen=True)
+class _Family:
+    fit: Callable[[Floats, Floats, int, Progress], Any]
+    predict: Callable[[Any, Floats], Floats]
+    most_cases: int  # beyond this it learns from a sample, stratified by effort
+
+
+def _predict_lightgbm(model: Any, matrix: Floats) -> Floats:
+    return np.asarray(model.predict(matrix, num_threads=1))
+
+
+_FAMILIES: dict[Family, _Family] = {
+    "lightgbm": _Family(_lightgbm, _predict_lightgbm, 20_000),
+    "xgboost": _Family(_xgboost, lambda model, matrix: model.inplace_predict(matrix), 20_000),
+    "forest": _Family(_forest, lambda model, matrix: model.predict(matrix), 5_000),
+    "boosting": _Family(_boosting, lambda model, matrix: model.predict(matrix), 5_000),
+    "svr": _Family(_svr, _predict_svr, 2_000),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Learner:
+    """A model of standardised effort, and the way back to effort."""
+
+    family: Family
+    model: Any
+    design: Design
+    centre: float
+    spread: float
+    bounds: tuple[float, float]
+
+    @classmethod
+    def fit(cls, family: Family, cases: History, seed: int, progress: Progress = SILENT) -> Learner:
+        cases = cases.sample(_FAMILIES[family].most_cases, seed)
+        design, effort = Design.of(cases), cases.effort
+        centre, spread = float(effort.mean()), float(effort.std() if np.ptp(effort) else 1)
+        model = _FAMILIES[family].fit(design.matrix(cases.values), (effort - centre) / spread, seed, progress)
+        return cls(family, model, design, centre, spread, (float(effort.min()), float(effort.max())))
+
+    def predict(self, values: Floats, progress: Progress = SILENT) -> Floats:
+        standardised = np.empty(len(values))
+        for block in blocks(len(values), min(_BLOCK_CELLS // len(self.design.owners), 2_000)):
+            progress.check()
+            standardised[block] = _FAMILIES[self.family].predict(
+                self.model, self.design.matrix(values[block])
+            )
+        return self.centre + self.spread * standardised
+
+    def predict_within_bounds(self, values: Floats, progress: Progress = SILENT) -> Floats:
+        """Boosting and SVR can overshoot the efforts that they learned from, even to below zero."""
+        return np.clip(self.predict(values, progress), *self.bounds)

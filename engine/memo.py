@@ -1,0 +1,32 @@
+"""Remembers the last few results of slow steps, by their inputs."""
+
+from __future__ import annotations
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar, cast
+
+Result = TypeVar("Result")
+
+
+class Memo:
+    def __init__(self, most: int = 8) -> None:
+        self._most, self._lock = most, threading.Lock()
+        self._results: OrderedDict[Hashable, Any] = OrderedDict()
+
+    def __reduce__(self) -> tuple[type[Memo], tuple[int]]:
+        """A copy starts empty."""
+        return Memo, (self._most,)
+
+    def get(self, inputs: Hashable, work: Callable[[], Result]) -> Result:
+        with self._lock:
+            if inputs in self._results:
+                self._results.move_to_end(inputs)
+                return cast(Result, self._results[inputs])
+        result = work()
+        with self._lock:
+            self._results[inputs] = result
+            while len(self._results) > self._most:
+                self._results.popitem(last=False)
+        return result

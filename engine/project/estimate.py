@@ -1,0 +1,71 @@
+"""An estimate, with everything that defends it."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from engine.cases.cells import Value
+from engine.project.planned import Override, Positive
+from engine.ranges.spread import CHANCES
+
+
+class Analogue(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    case: int | None  # its id in the case base; None for a synthetic case
+    similarity: float
+    effort: float
+    adjusted_effort: float
+    weight: float
+    differs_in: tuple[str, ...]
+    parents: tuple[str, ...] = ()  # the real projects that a synthetic case was mixed from
+
+
+class Driver(Struct, frozen=True, forbid_unknown_fields=True):
+    """One step on the way from a typical project to the estimate."""
+
+    name: str
+    value: Value | None  # None for a step that is not one input
+    before: float
+    after: float
+
+
+class Range(Struct, frozen=True, forbid_unknown_fields=True):
+    curve: Annotated[tuple[Positive, ...], Meta(min_length=len(CHANCES), max_length=len(CHANCES))]
+    expected: float
+
+    def at(self, chance: float) -> float:
+        """The effort that has this chance of being enough."""
+        return float(np.interp(chance, CHANCES, self.curve))
+
+    def chance_within(self, budget: float) -> float:
+        return float(np.interp(budget, self.curve, CHANCES, left=0, right=1))
+
+    def scaled(self, factor: float) -> Range:
+        return replace(
+            self, curve=tuple(effort * factor for effort in self.curve), expected=self.expected * factor
+        )
+
+
+class Estimate(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    basis: str
+    name: str
+    effort: Positive
+    analogues: tuple[Analogue, ...]  # the heaviest, if there are very many
+    analogue_count: int
+    drivers: tuple[Driver, ...] = ()
+    drivers_multiply: bool = True  # or else they add
+    cautions: tuple[str, ...] = ()
+    # These come with the cross-validation, which for a slow recipe ends after the first estimate is shown.
+    range: Range | None = None
+    typical_error: float | None = None
+    is_supported: bool = True  # whether the recipe beats the history's median
+
+    def standing(self, override: Override | None) -> tuple[float, Range | None]:
+        """The figure to budget by, and its range: an override moves the range along with it."""
+        if override is None:
+            return self.effort, self.range
+        return override.effort, self.range and self.range.scaled(override.effort / self.effort)

@@ -1,0 +1,76 @@
+"""Read what is known about planned projects, as typed or from a table."""
+
+import re
+from collections.abc import Collection
+
+from engine.cases.casebase import CaseBase
+from engine.cases.cells import PLAIN_STYLE, Value, known_spelling, levels_of, plain_value, read_cells
+from engine.cases.importing import matching_columns, values_for
+from engine.cases.schema import Column, Role
+from engine.errors import InputError, listed, quoted
+from engine.labels import as_text
+from engine.project.planned import Input, Planned, Uncertain, free_name
+from engine.tables.options import Kind, ReadOptions
+from engine.tables.reader import Table
+
+_BETWEEN = re.compile(r"(?<=\S)\s*(?:\bto\b|\.\.+|[/;–]|(?<=[\d\s])-(?=[\s\d]))\s*(?=\S)", re.IGNORECASE)
+
+
+def _in_known_spelling(cases: CaseBase, column: Column, value: Value | None) -> Value | None:
+    if value is None or not column.kind.has_levels:
+        return value
+    return str(known_spelling(column, levels_of(cases.frame[column.name]), str(value)))
+
+
+def read_input(cases: CaseBase, name: str, cell: object, style: ReadOptions = PLAIN_STYLE) -> Value | None:
+    """A typed input as a value of its column; None for unknown."""
+    column = cases.column(name)
+    try:
+        value = plain_value(read_cells(column, [cell], style=style).iloc[0])
+    except InputError as error:
+        expected = f"a {column.kind}" + (f" in {column.unit}" if column.unit else "")
+        raise InputError(f"{quoted(cell)} is not {expected}.") from error
+    return _in_known_spelling(cases, column, value)
+
+
+def read_typed(cases: CaseBase, name: str, text: str, style: ReadOptions = PLAIN_STYLE) -> Input | None:
+    """A number may also be a span: "300 to 450", or with the likeliest value, "300 / 350 / 450"."""
+    parts = _BETWEEN.split(text.strip())
+    if (
+        cases.column(name).kind is not Kind.NUMBER
+        or len(parts) not in (2, 3)
+        or not all(re.search(r"\d", part) for part in parts)
+    ):
+        return read_input(cases, name, text, style)
+    numbers = [float(read_input(cases, name, part, style) or 0) for part in parts]
+    if numbers != sorted(numbers):
+        raise InputError("Give a span from low to high, such as 300 to 450, or 300 / 350 / 450.")
+    low, high = numbers[0], numbers[-1]
+    return low if low == high else Uncertain(low, numbers[1] if len(numbers) == 3 else (low + high) / 2, high)
+
+
+def planned_from(cases: CaseBase, table: Table, taken: Collection[str] = ()) -> list[Planned]:
+    """A planned project for each row. Columns are matched whatever their case or order."""
+    matched = matching_columns(cases, table)
+    features = [column for column in cases.features if column.name in matched]
+    if not features:
+        names = listed([quoted(column.name) for column in cases.features], 8)
+        raise InputError(f"No column has the name of one of the history's features: {names}.")
+    inputs: list[dict[str, Input]] = [{} for _ in range(len(table.frame))]
+    for column in features:
+        cells = list(map(plain_value, values_for(column, table, matched[column.name])))
+        spelled = {cell: _in_known_spelling(cases, column, cell) for cell in set(cells)}
+        for known, cell in zip(inputs, cells, strict=True):
+            if (value := spelled[cell]) is not None:
+                known[column.name] = value
+    named = cases.with_role(Role.NAME)
+    titles = (name for name, kind in table.kinds.items() if kind is Kind.TEXT)
+    title = matched[named.name] if named and named.name in matched else next(titles, None)
+    used, planned = set(taken), []
+    for row, (known, cell) in enumerate(
+        zip(inputs, table.frame[title] if title else [None] * len(inputs), strict=True)
+    ):
+        name = free_name(f"New project {row + 1}" if plain_value(cell) is None else as_text(cell), used)
+        used.add(name)
+        planned.append(Planned(name, known))
+    return planned

@@ -1,0 +1,97 @@
+"""What each input could change, and what other methods say."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from engine.analogy.methods import fit_method
+from engine.arrays import Floats
+from engine.cases.casebase import CaseBase
+from engine.cases.cells import Value
+from engine.cases.profile import suits_log_axis
+from engine.learners.references import Reference
+from engine.memo import Memo
+from engine.progress import SILENT, Progress
+from engine.project.forecaster import Forecaster
+from engine.project.planned import Planned, Uncertain
+from engine.space.encoding import Scale
+
+CHECKERS: tuple[Reference, ...] = ("atlm", "forest")
+_DISAGREEMENT = 1.5  # a factor
+_MOST_BARS, _MOST_LEVELS, _POINTS = 8, 10, 25
+
+
+@dataclass(frozen=True, eq=False)
+class Response:
+    """The estimate at several values of one input, with the others held."""
+
+    name: str
+    values: list[Value]
+    efforts: Floats
+    is_number: bool
+
+    @property
+    def ends(self) -> tuple[tuple[Value, float], tuple[Value, float]]:
+        """The values that give the least and the most effort."""
+        low, high = int(self.efforts.argmin()), int(self.efforts.argmax())
+        return (self.values[low], float(self.efforts[low])), (self.values[high], float(self.efforts[high]))
+
+
+@dataclass(frozen=True, eq=False)
+class WhatIf:
+    forecaster: Forecaster
+    cases: CaseBase
+    planned: Planned
+    progress: Progress = SILENT
+
+    def _respond(self, name: str, *, whole_range: bool) -> Response:
+        history = self.forecaster.history
+        column = history.names.index(name)
+        feature, seen = history.features[column], history.values[:, column]
+        seen, given = seen[~np.isnan(seen)], self.planned.inputs.get(name)
+        own = self.forecaster.encode(self.planned)
+        levels, counts = np.unique(seen, return_counts=True)
+        if not len(seen):
+            tried = own[[column]]
+        elif not feature.scale.is_measured:
+            tried = np.sort(levels[np.argsort(-counts, kind="stable")[:_MOST_LEVELS]])
+        elif not whole_range:
+            usual = np.quantile(seen, [0.1, 0.9], method="nearest")
+            tried = np.array([given.low, given.high]) if isinstance(given, Uncertain) else usual
+        elif feature.scale is Scale.RANK or (len(levels) <= _POINTS and not own[column] > levels[-1]):
+            tried = levels
+        else:
+            ends = np.array([np.fmin(levels[0], own[column]), np.fmax(levels[-1], own[column])])
+            tried = (np.geomspace if suits_log_axis(ends) else np.linspace)(ends[0], ends[1], _POINTS)
+        variants = np.tile(own, (len(tried), 1))
+        variants[:, column] = tried
+        efforts = self.forecaster.pipeline.predict(
+            variants, self.progress, self.forecaster.barred(self.cases, self.planned)
+        )
+        values = ["unknown" if (value := feature.decode(one)) is None else value for one in tried]
+        return Response(name, values, efforts, all(isinstance(value, float) for value in values))
+
+    def curve(self, name: str) -> Response:
+        return self._respond(name, whole_range=True)
+
+    def tornado(self) -> list[Response]:
+        """From the history's 10th to its 90th percentile, or across the span given; the widest swing first."""
+        responses = [
+            self._respond(name, whole_range=False) for name in self.forecaster.order[: 2 * _MOST_BARS]
+        ]
+        return sorted(responses, key=lambda one: -np.ptp(one.efforts))[:_MOST_BARS]
+
+    def cross_check(self, effort: float, memo: Memo) -> tuple[dict[str, float], bool]:
+        """Two estimates that use no analogues, and whether either disagrees with this one."""
+        history, seed, found = self.forecaster.history, self.forecaster.pipeline.seed, {}
+        for name in CHECKERS:
+            model = memo.get(
+                (history.digest, name, seed), partial(fit_method, name, seed, history, self.progress)
+            )
+            found[str(name)] = float(model.predict(self.forecaster.encode(self.planned)[None])[0])
+        return found, any(
+            not 1 / _DISAGREEMENT <= other / effort <= _DISAGREEMENT for other in found.values()
+        )

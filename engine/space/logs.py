@@ -1,0 +1,50 @@
+"""Amounts on a log scale, where twice as large is the same step anywhere."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Bools, Floats
+from engine.space.encoding import Scale
+from engine.space.history import History
+
+_ZERO_OFFSET = 0.3  # of the median positive value, added to a count that can be zero
+_WIDE = 0.25  # a standard deviation of the log from which a feature varies by factors, as sizes do
+
+
+@dataclass(frozen=True, eq=False)
+class LogScale:
+    is_logged: Bools
+    offset: Floats
+    lowest: Floats  # how far a new project's value is followed beyond those of the history
+    highest: Floats
+
+    @classmethod
+    def of(cls, cases: History) -> LogScale:
+        """For cases without gaps."""
+        is_logged, offset = np.zeros(len(cases.features), dtype=bool), np.zeros(len(cases.features))
+        for column, (feature, values) in enumerate(zip(cases.features, cases.values.T, strict=True)):
+            low, high = values.min(), values.max()
+            if (
+                feature.scale is Scale.NUMBER
+                and not feature.is_date
+                and low >= 0
+                and ((values > low) & (values < high)).any()
+            ):
+                is_logged[column], offset[column] = (
+                    True,
+                    0 if low > 0 else _ZERO_OFFSET * np.median(values[values > 0]),
+                )
+        logs = cls(is_logged, offset, np.full(len(offset), -np.inf), np.full(len(offset), np.inf)).apply(
+            cases.values
+        )
+        spread = logs.std(axis=0)
+        reach = np.where(cases.is_measured, spread * np.where(is_logged & (spread > _WIDE), 8, 2), np.inf)
+        reach = np.where(is_logged, np.minimum(reach, np.log(100)), reach)
+        return cls(is_logged, offset, logs.min(axis=0) - reach, logs.max(axis=0) + reach)
+
+    def apply(self, values: Floats) -> Floats:
+        logs = np.where(self.is_logged, np.log(np.maximum(values + self.offset, 1e-300)), values)
+        return np.clip(logs, self.lowest, self.highest)

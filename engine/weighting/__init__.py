@@ -1,0 +1,1 @@
+"""SHAP values, and the feature weights that follow from them."""

@@ -1,0 +1,89 @@
+"""The chance of finishing within any budget, with a budget line to drag."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+from engine.project.estimate import Range
+from see_gui import formats
+from see_gui.charts.chart import Chart
+from see_gui.theme import colours, translucent
+
+_CHANCES = np.arange(1, 100) / 100
+
+
+class SCurve(Chart):
+    def __init__(self, title: str = "Chance of finishing within") -> None:
+        super().__init__(title, tip="Drag the line, or use the arrow keys, to try a budget.")
+        self.range: Range | None = None
+        self._unit = ""
+        self._budget: float | None = None  # None follows the P80
+        self.budget_line = pg.InfiniteLine(movable=True)
+        self.budget_line.setCursor(Qt.CursorShape.SizeHorCursor)
+        self.budget_line.sigDragged.connect(lambda line: self.set_budget(self.x_axis.value_at(line.value())))
+        self.read_out = pg.TextItem()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def show_range(self, spread: Range | None, unit: str, *, keep_budget: bool = True) -> None:
+        if spread != self.range or unit != self._unit:
+            self.range, self._unit, self._budget = spread, unit, self._budget if keep_budget else None
+            self.redraw()
+
+    def draw(self) -> None:
+        self.y_axis.describe("Chance", write=formats.percent)
+        if self.range is None:
+            self.x_axis.describe("Measuring the range…", names=[])
+            self.frame([0, 1], [0, 1], 0)
+            return
+        spread, palette = self.range, colours()
+        efforts = np.array([spread.at(chance) for chance in _CHANCES])
+        self.x_axis.describe(formats.with_unit("Budget", self._unit), log=efforts[-2] > 12 * efforts[1])
+        self.bars([spread.at(0.1)], [spread.at(0.9)], [0], [1], translucent(palette.series[0], 0.1))
+        self.line(efforts, _CHANCES, palette.series[0], width=2.5)
+        self.dots([spread.at(0.5)], [0.5], palette.series[0], size=9, opacity=1)
+        self.budget_line.setPen(pg.mkPen(palette.series[1], width=2))
+        self.budget_line.setHoverPen(pg.mkPen(palette.series[1], width=4))
+        self.budget_line.setBounds(self.x_axis.place(efforts[[0, -1]]).tolist())
+        self.read_out.setColor(palette.text)
+        for item in (self.budget_line, self.read_out):
+            self.plot.addItem(item)
+        self.frame(efforts, [0, 1], 0.02)
+        self._place_budget()
+        self.hover(
+            efforts,
+            _CHANCES,
+            lambda spot: (
+                f"{formats.percent(_CHANCES[spot])} within {formats.amount(efforts[spot], self._unit)}"
+            ),
+        )
+
+    @property
+    def budget(self) -> float:
+        assert self.range is not None
+        return (
+            self.range.at(0.8)
+            if self._budget is None
+            else min(max(self._budget, self.range.at(0.01)), self.range.at(0.99))
+        )
+
+    def set_budget(self, budget: float) -> None:
+        self._budget = budget
+        self._place_budget()
+
+    def _place_budget(self) -> None:
+        assert self.range is not None
+        chance, place = self.range.chance_within(self.budget), float(self.x_axis.place(self.budget))
+        self.budget_line.setValue(place)
+        self.read_out.setText(f"{formats.percent(chance)} within\n{formats.amount(self.budget, self._unit)}")
+        left, right = self.plot.viewRange()[0]
+        is_left = place > left + 0.72 * (right - left)
+        self.read_out.setAnchor((1.05, 0.5) if is_left else (-0.05, 0.5))
+        self.read_out.setPos(place, 0.2 if chance > 0.45 else 0.85)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Left: -0.01, Qt.Key.Key_Right: 0.01}.get(Qt.Key(event.key()))
+        if step and self.range:
+            self.set_budget(self.range.at(self.range.chance_within(self.budget) + step))
+        else:
+            super().keyPressEvent(event)

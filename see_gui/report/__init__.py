@@ -1,0 +1,1 @@
+"""The basis of estimate, as PDF and as self-contained HTML."""

@@ -1,0 +1,70 @@
+"""The Report button: gather on a worker, draw the charts here, and write on a worker."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
+
+from engine.errors import listed
+from see_gui.charts.drivers import DriverBars
+from see_gui.charts.responses import Tornado
+from see_gui.charts.s_curve import SCurve
+from see_gui.report.content import Content, gather
+from see_gui.report.writing import write_report
+from see_gui.tabs.estimation.forecasting import Forecasting
+from see_gui.tabs.tab import Context
+from see_gui.widgets import prompts
+
+_KINDS = {"PDF, with an HTML copy (*.pdf)": ".pdf", "HTML only (*.html)": ".html"}
+
+
+def _pictures(content: Content) -> dict[str, QImage]:
+    curve, drivers, tornado = SCurve(), DriverBars(), Tornado()
+    curve.show_range(content.estimate.standing(content.planned.override)[1], content.unit)
+    drivers.show_estimate(content.estimate, content.unit)
+    tornado.show_responses(content.tornado, content.estimate.effort, content.unit)
+    return {
+        "curve": curve.plot_picture(330, 270),
+        "drivers": drivers.plot_picture(470, 270),
+        "tornado": tornado.plot_picture(800, 260),
+    }
+
+
+def make_report(context: Context, forecasting: Forecasting, paths: list[Path]) -> None:
+    document, forecaster = context.document, forecasting.forecaster
+    if forecaster is None:
+        document.refused.emit("The estimate and its range are not ready yet.")
+        return
+
+    def write(content: Content) -> None:
+        pictures, done = (
+            _pictures(content),
+            f"Saved {listed([path.name for path in paths])} in {paths[0].parent}.",
+        )
+        context.jobs.start(
+            "report",
+            "Writing the report",
+            lambda _: write_report(paths, content, pictures),
+            lambda _: document.announced.emit(done),
+        )
+
+    context.jobs.start(
+        "report",
+        "Preparing the report",
+        partial(gather, document.project, forecaster, forecasting.planned, context.memo),
+        write,
+    )
+
+
+def ask_for_report(parent: QWidget, context: Context, forecasting: Forecasting) -> None:
+    path = prompts.file_to_save(parent, "Save the report", f"{forecasting.planned.name} estimate", _KINDS)
+    if path is None:
+        return
+    paths, copy = [path], path.with_suffix(".html")
+    if path.suffix.lower() == ".pdf" and (
+        not copy.exists()
+        or prompts.choose(parent, f"{copy.name} already exists.", "", ["Replace", "Keep it"]) == "Replace"
+    ):
+        paths.append(copy)
+    make_report(context, forecasting, paths)

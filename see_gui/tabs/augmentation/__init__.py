@@ -1,0 +1,1 @@
+"""Mixup: synthetic cases, and whether they help."""

@@ -1,0 +1,48 @@
+"""A planned project and a past one, side by side."""
+
+import pandas as pd
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from engine.cases.casebase import CaseBase
+from engine.cases.cells import plain_value
+from engine.cases.schema import Role
+from engine.project.planned import Planned
+from see_gui import formats
+from see_gui.tabs.estimation.sentences import spelled_input
+from see_gui.theme import MARGIN
+from see_gui.widgets.basics import STRETCH, Card, button, column, label, row
+from see_gui.widgets.frame_model import FrameModel
+from see_gui.widgets.table import TableView
+
+
+def side_by_side(cases: CaseBase, planned: Planned, case: int) -> pd.DataFrame:
+    """Features first, then whatever else is known about the past project."""
+    rows = []
+    for one in sorted(
+        (c for c in cases.columns if c.role is not Role.NAME), key=lambda c: c.role is not Role.FEATURE
+    ):
+        ours, theirs = planned.likely_inputs.get(one.name), plain_value(cases.frame[one.name].iloc[case])
+        difference = "" if ours is None or theirs is None else "same" if ours == theirs else "differs"
+        if isinstance(ours, float) and isinstance(theirs, float) and ours != theirs:
+            difference = (
+                formats.factor(ours / theirs) if min(ours, theirs) > 0 else formats.signed(ours - theirs)
+            )
+        own = one.label(spelled_input(planned.inputs.get(one.name))) if one.role is Role.FEATURE else ""
+        rows.append((formats.with_unit(one.name, one.unit), own, one.label(formats.cell(theirs)), difference))
+    return pd.DataFrame(rows, columns=["", "This project", "The analogue", "Difference"])
+
+
+class ComparisonDialog(QDialog):
+    def __init__(self, parent: QWidget, cases: CaseBase, planned: Planned, case: int) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Side by side")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.view = TableView("Side by side", FrameModel())
+        self.view.source.set_frame(side_by_side(cases, planned, case))
+        self.view.horizontalHeader().setStretchLastSection(True)
+        card = Card(label(f"{planned.name} and {cases.name_of(case)}", "heading", wrap=True), (self.view, 1))
+        self.setLayout(
+            column((card, 1), row(STRETCH, button("Close", self.accept, look="primary")), margin=MARGIN)
+        )
+        self.resize(620, 460)

@@ -1,0 +1,40 @@
+"""The estimate itself: the headline, the S-curve, the drivers and the analogues."""
+
+from see_gui.charts.drivers import DriverBars
+from see_gui.charts.s_curve import SCurve
+from see_gui.tabs.estimation.analogue_table import AnalogueTable
+from see_gui.tabs.estimation.forecasting import Forecasting
+from see_gui.tabs.estimation.headline import Headline
+from see_gui.tabs.estimation.view import View
+from see_gui.tabs.tab import Context
+from see_gui.widgets.basics import column, holder, split
+
+
+class EstimateView(View):
+    def __init__(self, context: Context, forecasting: Forecasting) -> None:
+        self.headline, self.curve, self.drivers = Headline(), SCurve(), DriverBars()
+        self.analogues = AnalogueTable(context, forecasting)
+        self._name = ""
+        below = split(
+            (split((self.curve, 400), (self.drivers, 550)), 270), (self.analogues, 180), vertical=True
+        )
+        super().__init__(context, forecasting, holder(column(self.headline, (below, 1))))
+
+    def refresh(self) -> None:
+        estimate, planned, project = (
+            self.forecasting.estimate,
+            self.forecasting.planned,
+            self.document.project,
+        )
+        if not self.can_show(estimate is not None) or estimate is None:
+            return
+        unit = project.cases.unit
+        self.headline.show_estimate(estimate, planned.override, unit, project.conversions)
+        self.curve.show_range(
+            estimate.standing(planned.override)[1], unit, keep_budget=planned.name == self._name
+        )
+        self.drivers.show_estimate(estimate, unit)
+        self.analogues.show_estimate(estimate, planned)
+        self._name = planned.name
+        if self.forecasting.failure and estimate.range is None:
+            self.can_show(False)

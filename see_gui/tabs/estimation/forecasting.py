@@ -1,0 +1,89 @@
+"""Keeps the fitted recipe and the current estimate up to date, for every view of the Estimation tab."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.memo import Memo
+from engine.progress import Progress
+from engine.project.estimate import Estimate
+from engine.project.forecaster import Forecaster
+from engine.project.planned import Planned
+from engine.project.project import Project
+from see_gui.following import Following
+from see_gui.tabs.tab import Context
+
+
+def _fit(project: Project, memo: Memo, progress: Progress) -> Forecaster:
+    calibrated = Forecaster.fit(project, progress, memo)
+    progress.partial(calibrated)
+    return calibrated.checked_for_drift(project, progress.muted())
+
+
+class Forecasting(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject, context: Context) -> None:
+        super().__init__(parent)
+        self._context, self._document = context, context.document
+        self.place = 0  # of the planned project at hand
+        self.fitting: Following[Forecaster] = Following(
+            context.jobs, "fit", "Learning from your history", self.changed.emit
+        )
+        self._estimating: Following[Estimate] = Following(context.jobs, "estimate", "", self._record)
+
+    @property
+    def planned(self) -> Planned:
+        planned = self._document.project.planned
+        self.place = min(self.place, len(planned) - 1)
+        return planned[self.place]
+
+    @property
+    def estimate(self) -> Estimate | None:
+        """Only ever one that matches the project as it is now."""
+        return (
+            None if self._document.cases.obstacle else self._document.project.current_estimate(self.planned)
+        )
+
+    @property
+    def forecaster(self) -> Forecaster | None:
+        """Once it gives ranges, and only if it matches the project."""
+        found, project = self.fitting.result, self._document.project
+        is_current = (
+            not project.cases.obstacle and found is not None and found.basis == project.basis(project.recipe)
+        )
+        return found if is_current and found and found.calibration else None
+
+    @property
+    def failure(self) -> str | None:
+        return self._estimating.failure or (None if self.forecaster else self.fitting.failure)
+
+    def retry(self) -> None:
+        self._estimating.forget()
+        self.fitting.retry()
+
+    def update(self) -> None:
+        project, planned = self._document.project, self.planned
+        self.fitting.follow(project.basis(project.recipe), partial(_fit, project, self._context.memo))
+        forecaster, stored = self.fitting.result, self.estimate
+        # An estimate that came with the file is better than a new one that still lacks its range.
+        if forecaster is None or (forecaster.calibration is None and stored and stored.range):
+            self._estimating.forget()
+        else:
+            inputs = (forecaster, project.cases, planned.name, project.estimate_basis(planned))
+            if stored is None and self._estimating.result and self._estimating.holds_for(inputs):
+                self._estimating.forget()
+            self._estimating.follow(inputs, partial(forecaster.estimate, project, planned))
+
+    def _record(self) -> None:
+        if estimate := self._estimating.result:
+            self._document.record(lambda project: project.with_estimates([estimate]))
+        else:
+            self.changed.emit()
+
+    def edit(self, label: str, planned: Planned, series: str | None = None) -> bool:
+        return self._document.edit(
+            label,
+            lambda project: project.with_planned(self.place, planned),
+            series and f"{self.place} {series}",
+        )

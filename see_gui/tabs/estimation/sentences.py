@@ -1,0 +1,62 @@
+"""What the headline and the report say about an estimate."""
+
+from engine.project.conversions import Conversions
+from engine.project.estimate import Estimate, Range
+from engine.project.planned import Input, Uncertain
+from engine.recipe import title_of
+from see_gui import formats
+
+RANGE_TIPS = {
+    "80% range": "Eight projects in ten end up in this range; one below it and one above.",
+    "P80 budget": "A budget with an 80% chance of being enough.",
+    "Expected": "The average outcome. Add up these, not 50/50 figures, which would leave a total short.",
+}
+UNSUPPORTED = "This history cannot support an estimate"
+
+
+def range_figures(spread: Range | None) -> dict[str, str]:
+    if spread is None:
+        return dict.fromkeys(RANGE_TIPS, "…")
+    low, high, budget, expected = map(
+        formats.amount, (spread.at(0.1), spread.at(0.9), spread.at(0.8), spread.expected)
+    )
+    return dict(zip(RANGE_TIPS, (f"{low} to {high}", budget, expected), strict=True))
+
+
+def accuracy(estimate: Estimate) -> str:
+    if estimate.typical_error is None:
+        return "Measuring how far it can be off…"
+    return f"On your history this recipe is typically within {formats.percent(estimate.typical_error)}."
+
+
+def equivalents(effort: float, unit: str, conversions: Conversions) -> str:
+    found = conversions.equivalents(effort, unit)
+    if not found:
+        return ""
+    terms = [
+        f"{formats.number(conversions.hours_a_day)} h a day",
+        f"{formats.number(conversions.days_a_month)} days a month",
+    ]
+    if conversions.hourly_rate:
+        terms.append(f"{formats.number(conversions.hourly_rate)} {conversions.currency}".strip() + " an hour")
+    return f"That is {', '.join(formats.amount(*one) for one in found)} (at {', '.join(terms)})."
+
+
+def cross_check(others: dict[str, float], disagrees: bool, unit: str) -> str:
+    names = {"atlm": "a regression (ATLM)", "forest": "a random forest"}
+    said = " and ".join(
+        f"{names.get(name, title_of(name))} gives {formats.amount(effort, unit)}"
+        for name, effort in others.items()
+    )
+    verdict = (
+        "They disagree with this estimate by more than half, so treat it with care."
+        if disagrees
+        else "They broadly agree."
+    )
+    return f"As a cross-check, {said}. {verdict}"
+
+
+def spelled_input(value: Input | None) -> str:
+    if isinstance(value, Uncertain):
+        return f"{formats.an_input(value.low)} to {formats.an_input(value.high)}, likely {formats.an_input(value.likely)}"
+    return formats.an_input(value)

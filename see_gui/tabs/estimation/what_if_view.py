@@ -1,0 +1,118 @@
+"""What would change the estimate: each input, other methods, and scenarios side by side."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import pandas as pd
+
+from engine.memo import Memo
+from engine.progress import Progress
+from engine.project.estimate import Estimate
+from engine.project.forecaster import Forecaster
+from engine.project.planned import Planned
+from engine.project.project import Project
+from engine.project.what_if import Response, WhatIf
+from see_gui import formats
+from see_gui.charts.responses import ResponseCurve, Tornado
+from see_gui.following import Following
+from see_gui.tabs.estimation import sentences
+from see_gui.tabs.estimation.forecasting import Forecasting
+from see_gui.tabs.estimation.view import View
+from see_gui.tabs.tab import Context
+from see_gui.widgets.banner import Notice
+from see_gui.widgets.basics import Choice, button, column, holder, set_look, split
+from see_gui.widgets.frame_model import FrameModel
+from see_gui.widgets.table import TableCard, TableView
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    effort: float
+    tornado: list[Response]
+    curve: Response
+    scenarios: pd.DataFrame
+    others: tuple[dict[str, float], bool] | None = None
+
+
+def _scenario_table(scenarios: list[Planned], estimates: list[Estimate], unit: str) -> pd.DataFrame:
+    names = dict.fromkeys(name for one in scenarios for name in one.inputs)
+    differing = [name for name in names if len({one.inputs.get(name) for one in scenarios}) > 1]
+    columns = {
+        " ": [formats.with_unit("Estimate", unit), "Against the first", *sentences.RANGE_TIPS, *differing]
+    }
+    for one, estimate in zip(scenarios, estimates, strict=True):
+        effort, spread = estimate.standing(one.override)
+        first = estimates[0].standing(scenarios[0].override)[0]
+        figures = [
+            formats.amount(effort),
+            formats.factor(effort / first),
+            *sentences.range_figures(spread).values(),
+        ]
+        columns[one.name] = [*figures, *(sentences.spelled_input(one.inputs.get(name)) for name in differing)]
+    return pd.DataFrame(columns)
+
+
+def _find(
+    project: Project, forecaster: Forecaster, planned: Planned, feature: str, memo: Memo, progress: Progress
+) -> Findings:
+    what_if, base = WhatIf(forecaster, project.cases, planned, progress), planned.scenario_of or planned.name
+    scenarios = [one for one in project.planned if base in (one.name, one.scenario_of)]
+    estimates = [forecaster.estimate(project, one, progress) for one in scenarios]
+    effort = estimates[scenarios.index(planned)].effort
+    parts = (
+        effort,
+        what_if.tornado(),
+        what_if.curve(feature),
+        _scenario_table(scenarios, estimates, project.cases.unit),
+    )
+    progress.partial(Findings(*parts))
+    return Findings(*parts, what_if.cross_check(effort, memo))
+
+
+class WhatIfView(View):
+    def __init__(
+        self, context: Context, forecasting: Forecasting, add_scenario: Callable[[], object]
+    ) -> None:
+        self.findings: Following[Findings] = Following(
+            context.jobs, "what if", "Trying other inputs", forecasting.changed.emit
+        )
+        self.feature = Choice("Input", chosen=lambda _: self.refresh())
+        self.tornado, self.curve = Tornado(), ResponseCurve("Estimate against", self.feature)
+        self.cross_check = Notice(look="note")
+        self.add_scenario = button(
+            "Add a scenario", add_scenario, "A copy of this project whose inputs you can change", "link"
+        )
+        self.scenarios = TableCard(
+            "Scenarios", TableView("Scenarios", FrameModel()), context.jobs, self.add_scenario
+        )
+        self.scenarios.view.setSortingEnabled(False)
+        below = split(
+            (split((self.tornado, 520), (self.curve, 430)), 290), (self.scenarios, 230), vertical=True
+        )
+        super().__init__(context, forecasting, holder(column(self.cross_check, (below, 1))))
+
+    def refresh(self) -> None:
+        forecaster, project, planned = (
+            self.forecasting.forecaster,
+            self.document.project,
+            self.forecasting.planned,
+        )
+        if forecaster is None:
+            self.findings.forget()
+        else:
+            self.feature.offer({name: name for name in forecaster.order})
+            inputs = (forecaster, project.planned, planned.name, self.feature.value, project.cases.unit)
+            self.findings.follow(
+                inputs, partial(_find, project, forecaster, planned, self.feature.value, self.context.memo)
+            )
+        found, unit = self.findings.result, project.cases.unit
+        if not self.can_show(found is not None, self.findings.failure) or found is None:
+            return
+        self.tornado.show_responses(found.tornado, found.effort, unit)
+        self.curve.show_responses([found.curve], found.effort, unit)
+        self.scenarios.view.source.set_frame(found.scenarios)
+        self.scenarios.view.fit_columns()
+        others = sentences.cross_check(*found.others, unit) if found.others else "Cross-checking…"
+        set_look(self.cross_check, "caution" if found.others and found.others[1] else "note")
+        self.cross_check.say(f"The estimate is {formats.amount(found.effort, unit)}. {others}")

@@ -1,0 +1,1 @@
+"""Recipes and reference methods on identical splits."""

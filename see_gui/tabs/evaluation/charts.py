@@ -1,0 +1,80 @@
+"""Charts that compare methods."""
+
+import numpy as np
+
+from engine.evaluation.evaluation import Evaluation
+from engine.evaluation.scores import RADAR_METRICS, radar_shares
+from engine.metrics import METRIC_NAMES
+from engine.recipe import title_of
+from see_gui import formats
+from see_gui.charts.chart import DASHED, Chart
+from see_gui.theme import colours, translucent
+
+_MOST_ON_RADAR = 4
+
+
+class _Comparison(Chart):
+    found: Evaluation | None = None
+
+    def show_evaluation(self, found: Evaluation) -> None:
+        if found is not self.found:
+            self.found = found
+            self.redraw()
+
+
+class ErrorBoxes(_Comparison):
+    def draw(self) -> None:
+        if self.found is None:
+            return
+        scores, blue = self.found.scores, colours().series[0]
+        boxes, rows = np.array([one.box for one in scores]), np.arange(len(scores))
+        self.name_rows([title_of(one.name) for one in scores])
+        self.x_axis.describe("Relative error", write=formats.percent)
+        self.line(boxes[:, [0, 4]].ravel(), rows.repeat(2), colours().muted, width=1, connect="pairs")
+        self.bars(boxes[:, 1], boxes[:, 3], rows - 0.3, rows + 0.3, translucent(blue, 0.55))
+        self.line(
+            boxes[:, 2].repeat(2), np.add.outer(rows, [-0.3, 0.3]).ravel(), colours().text, connect="pairs"
+        )
+        self.frame([0, min(boxes[:, 4].max(), 1.8 * boxes[:, 3].max())], [-0.5, len(rows) - 0.5], 0.01)
+
+        def describe(spot: int) -> str:
+            low, lower, middle, upper, high = map(formats.percent, boxes[spot])
+            return f"{title_of(scores[spot].name)}\nMedian {middle}\nHalf: {lower} to {upper}\nNine in ten: {low} to {high}"
+
+        self.hover(np.full(len(rows), np.nan), rows, describe)
+
+
+class Radar(_Comparison):
+    def draw(self) -> None:
+        if self.found is None:
+            return
+        scores, palette = self.found.scores[:_MOST_ON_RADAR], colours()
+        angles = np.pi / 2 - 2 * np.pi * np.arange(len(RADAR_METRICS) + 1) / len(RADAR_METRICS)
+        x, y = np.cos(angles), np.sin(angles)
+        for side in ("left", "bottom"):
+            self.plot.hideAxis(side)
+        self.plot.setAspectLocked()
+        for radius in (0.5, 1):
+            self.line(radius * x, radius * y, palette.outline, width=1, style=DASHED)
+        for place, metric in enumerate(RADAR_METRICS):
+            self.line([0, x[place]], [0, y[place]], palette.border, width=1)
+            self.note(
+                x[place],
+                y[place],
+                METRIC_NAMES[metric],
+                (0.5 - 0.55 * x[place], 0.5 + 0.5 * y[place]),
+                palette.muted,
+            )
+        shares = radar_shares(scores)
+        for radii, colour in reversed(list(zip(shares, palette.series, strict=False))):
+            self.line(np.append(radii, radii[0]) * x, np.append(radii, radii[0]) * y, colour)
+        self.explain(
+            [("━", colour, title_of(one.name)) for one, colour in zip(scores, palette.series, strict=False)]
+        )
+        self.frame([-1.6, 1.6], [-1.1, 1.3], 0)
+
+        def describe(spot: int) -> str:
+            method, metric = divmod(spot, len(RADAR_METRICS))
+            return f"{title_of(scores[method].name)}\n{METRIC_NAMES[RADAR_METRICS[metric]]}: {formats.percent(shares.flat[spot])} of the best"
+
+        self.hover((shares * x[:-1]).ravel(), (shares * y[:-1]).ravel(), describe)

@@ -1,0 +1,186 @@
+"""The Evaluation tab."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from engine.evaluation.evaluation import Evaluation
+from engine.evaluation.plans import PRESETS, Plan
+from engine.evaluation.scores import Score
+from engine.project.evaluating import (
+    ablation_table,
+    evaluate_project,
+    evaluation_basis,
+    evaluation_tables,
+    known_methods,
+    ranking_table,
+)
+from engine.recipe import Recipe, title_of
+from see_gui import formats
+from see_gui.charts.actual_estimated import ActualEstimated
+from see_gui.tabs.evaluation.charts import ErrorBoxes, Radar
+from see_gui.tabs.evaluation.plan_dialog import PlanDialog
+from see_gui.tabs.kept import Kept
+from see_gui.tabs.tab import Context, Tab
+from see_gui.widgets.banner import Notice
+from see_gui.widgets.basics import Choice, button, column, holder, label, row, shrinkable, split
+from see_gui.widgets.empty_state import OrEmpty
+from see_gui.widgets.frame_model import FrameModel
+from see_gui.widgets.table import TableCard, TableView, export
+from see_gui.wording import METRICS
+
+_PURPOSE = (
+    "Each method estimates your past projects without being told their effort. You see which does best on your "
+    "history, and whether the difference is more than chance."
+)
+_COLUMNS = {
+    "MAE from": ("The lower end of the MAE's 95% confidence interval.", formats.measure),
+    "MAE to": ("The upper end of the MAE's 95% confidence interval.", formats.measure),
+    "p": (
+        "Below 0.05, the difference from the best is unlikely to be chance (Wilcoxon, with Holm's correction).",
+        partial(formats.fixed, decimals=3),
+    ),
+    "Effect": (
+        "How consistently the best is closer: 1 is on every project, 0 is no more often than not.",
+        formats.fixed,
+    ),
+    "In range": (
+        "How often the actual effort fell in the 80% range. It should be near 80%.",
+        formats.percent,
+    ),
+    "Features": ("How many features it used, on average.", formats.measure),
+    "Seconds": ("How long it took to learn from one split.", formats.fixed),
+} | {name: (tip, write) for name, tip, write in METRICS.values()}
+
+
+class EvaluationTab(Tab):
+    title = "Evaluation"
+    help_page = "evaluation"
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._kept: Kept[Evaluation] = Kept(context, "evaluation", self._refresh_if_visible)
+        self._shown: Evaluation | None = None
+        self.preset = Choice("What to compare", chosen=self._choose_plan)
+        self.preset.setMinimumWidth(280)
+        self.customise = button("Customise…", self._customise, "Choose the methods and the splits", "link")
+        self.status = shrinkable(label(look="muted"))
+        self.export = button("Export…", self._export, "Save every table for Excel or as CSV", "link")
+        self.run = button("Run again", self.start)
+        self.tools = holder(row(self.preset, self.customise, (self.status, 1), self.export, self.run))
+        self.stale, self.verdict, self.drift = (
+            Notice(actions={"Run again": self.start}),
+            Notice(look="note"),
+            Notice(),
+        )
+        model = FrameModel(
+            {name: write for name, (_, write) in _COLUMNS.items()},
+            {name: tip for name, (tip, _) in _COLUMNS.items()},
+        )
+        self.ranking = TableView("Ranking", model)
+        self.ranking.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
+        self.ranking.setSelectionMode(TableView.SelectionMode.SingleSelection)
+        self.use = button("Use this recipe", self._use, "Make the selected recipe the project's", "link")
+        ranking = TableCard("Ranking", self.ranking, self.jobs, self.use)
+        ranking.export_button.hide()
+        self.boxes, self.scatter, self.radar = (
+            ErrorBoxes("Spread of errors"),
+            ActualEstimated(),
+            Radar("Larger is better"),
+        )
+        gains = FrameModel(
+            dict.fromkeys(("SHAP", "Mixup", "Both", "Synergy"), formats.signed),
+            {"Synergy": "What both gain beyond the sum of their own gains."},
+        )
+        self.ablation = TableCard("Ablation: above zero is better", TableView("Ablation", gains), self.jobs)
+        charts = split((self.boxes, 470), (self.scatter, 400), (self.radar, 380))
+        results = split((split((ranking, 800), (self.ablation, 450)), 255), (charts, 245), vertical=True)
+        self.page = OrEmpty(holder(column(self.stale, self.verdict, self.drift, (results, 1), spacing=6)))
+        self.setLayout(column(self.tools, (self.page, 1), spacing=6))
+        self.ranking.selectionModel().selectionChanged.connect(self._show_selected)
+
+    @property
+    def found(self) -> Evaluation | None:
+        return self._kept.result
+
+    @property
+    def selected(self) -> Score | None:
+        rows = self.ranking.selected_block()[0]
+        return self._shown.scores[rows[0] if rows else 0] if self._shown else None
+
+    def refresh(self) -> None:
+        project, found, is_running = self.document.project, self.found, self._kept.is_running
+        plans = {plan: name for name, plan in PRESETS.items()}
+        self.preset.offer(plans | {project.plan: plans.get(project.plan, "Your own comparison")})
+        self.preset.show_value(project.plan)
+        self.tools.setEnabled(not project.cases.obstacle)
+        is_current = (
+            found is not None and not project.cases.obstacle and found.basis == evaluation_basis(project)
+        )
+        self.run.setVisible(found is not None)
+        self.run.setEnabled(not is_running)
+        self.export.setVisible(is_current)
+        self.status.setText(f"By {project.plan.protocol.describe()}.")
+        if self.is_blocked(self.page):
+            return
+        if found is None:
+            action = ("", None) if is_running else ("Compare on my history", self.start)
+            self.page.show_empty(
+                "Testing…" if is_running else "How accurate is it on your history?", _PURPOSE, *action
+            )
+            return
+        self.page.show_content()
+        self.stale.say(
+            "" if is_current else "Out of date: the cases, the recipe or the comparison have changed since."
+        )
+        so_far = "" if found.is_finished else "So far: " if is_running else "Stopped early. So far: "
+        self.verdict.say(
+            f"{so_far}{found.verdict} {'' if found.has_drifted else found.drift}" if is_current else ""
+        )
+        self.drift.say(found.drift if found.has_drifted and is_current else "")
+        if found is not self._shown:
+            self._shown = found
+            self.ranking.source.set_frame(ranking_table(found).dropna(axis=1, how="all"))
+            self.ranking.fit_columns()
+            self.ablation.setVisible(bool(found.gains))
+            self.ablation.view.source.set_frame(ablation_table(found))
+            self.boxes.show_evaluation(found)
+            self.radar.show_evaluation(found)
+        self._show_selected()
+
+    def _selected_recipe(self) -> Recipe | None:
+        method = known_methods(self.document.project).get(self.selected.name) if self.selected else None
+        return method if isinstance(method, Recipe) else None
+
+    def _show_selected(self) -> None:
+        score, found = self.selected, self._shown
+        if score and found:
+            self.scatter.heading.setText(f"{title_of(score.name)}: actual against estimated")
+            self.scatter.show_estimates(
+                np.array(found.actual),
+                np.array(score.estimates),
+                found.names.__getitem__,
+                self.document.cases.unit,
+            )
+        self.use.setEnabled(self._selected_recipe() not in (None, self.document.project.recipe))
+
+    def start(self) -> None:
+        self._kept.start("Evaluating", partial(evaluate_project, self.document.project))
+
+    def _choose_plan(self, plan: Plan) -> None:
+        self.document.edit("change the evaluation", lambda project: replace(project, plan=plan))
+        self.start()
+
+    def _customise(self) -> None:
+        dialog = PlanDialog(self, self.document)
+        dialog.accepted.connect(self.start)
+        dialog.open()
+
+    def _use(self) -> None:
+        if recipe := self._selected_recipe():
+            self.document.set_recipe("choose a recipe", recipe)
+
+    def _export(self) -> None:
+        if found := self.found:
+            export(self, self.jobs, "Evaluation", partial(evaluation_tables, found))

@@ -1,0 +1,125 @@
+"""SHAP weights: what they are on this history, and the button that adopts them."""
+
+from functools import partial
+
+import pandas as pd
+from msgspec.structs import replace
+
+from engine.project.weighing import Weighing, compare_families, weigh
+from engine.recipe import Weighting
+from see_gui.following import Following
+from see_gui.recipe.adopting import adopt
+from see_gui.recipe.settings import FAMILIES, SHAP_KINDS
+from see_gui.tabs.selection.shap_charts import Beeswarm, CaseHeatmap, FamilyHeatmap, WeightBars
+from see_gui.tabs.tab import Context, Tab
+from see_gui.widgets.basics import STRETCH, Choice, button, column, holder, label, row, split
+from see_gui.widgets.empty_state import OrEmpty
+from see_gui.widgets.table import export
+
+_PURPOSE = (
+    "SHAP measures how far each feature moves each past project's effort. Features that move it more, and more "
+    "steadily, can then count for more when analogues are chosen."
+)
+
+
+class ShapView(Tab):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._is_wanted = self._compares = False
+        self._trial = Weighting(kind="stability")  # what is shown while the recipe has no SHAP weights
+        self.weighing: Following[Weighing] = Following(
+            self.jobs, "shap", "Working out SHAP values", self._refresh_if_visible
+        )
+        self.shares: Following[pd.DataFrame] = Following(
+            self.jobs, "families", "Comparing the model families", self._refresh_if_visible
+        )
+        self.family = Choice(
+            "Model", FAMILIES, lambda family: self._change(replace(self.weighting, family=family))
+        )
+        self.kind = Choice(
+            "Weights", SHAP_KINDS, lambda kind: self._change(replace(self.weighting, kind=kind))
+        )
+        self.export = button(
+            "Export…", self._export, "Save the weights and SHAP values for Excel or as CSV", "link"
+        )
+        self.use = button(
+            "Use these weights", self._use, "Make the recipe compare projects with these weights", "primary"
+        )
+        self.tools = holder(row(STRETCH, label("Model"), self.family, self.kind, self.export, self.use))
+        self.compare = button(
+            "Compare the five", self._compare, "Work out the importance under every model family", "link"
+        )
+        self.families = FamilyHeatmap("Importance under each model", self.compare)
+        self.charts = (
+            WeightBars("Importance and weight"),
+            Beeswarm("Each case's SHAP value"),
+            CaseHeatmap("Cases by features"),
+            self.families,
+        )
+        top, bottom = (split((self.charts[first], 1), (self.charts[first + 1], 1)) for first in (0, 2))
+        self.page = OrEmpty(split((top, 280), (bottom, 280), vertical=True))
+        self.setLayout(column(self.page))
+
+    @property
+    def weighting(self) -> Weighting:
+        own = self.document.project.recipe.weighting
+        return own if own.uses_shap else self._trial
+
+    def refresh(self) -> None:
+        project, weighting, memo = self.document.project, self.weighting, self.context.memo
+        self.family.show_value(weighting.family)
+        self.kind.show_value(weighting.kind)
+        self._is_wanted |= project.recipe.weighting.uses_shap
+        for tool in (self.use, self.export):
+            tool.setVisible(False)
+        if self.is_blocked(self.page):
+            return
+        if not self._is_wanted:
+            self.page.show_empty(
+                "How much should each feature count?", _PURPOSE, "Work out SHAP weights", self.start
+            )
+            return
+        recipe = project.recipe
+        basis = project.basis(recipe.features, recipe.search, recipe.imputation, recipe.mixup)
+        self.weighing.follow((basis, weighting), partial(weigh, project, weighting, memo))
+        if self._compares:
+            self.shares.follow(
+                (basis, replace(weighting, kind="equal", family="svr")),
+                partial(compare_families, project, weighting, memo),
+            )
+        if (
+            not self.page.show_state(self.weighing, "Working out SHAP values…", _PURPOSE)
+            or self.weighing.result is None
+        ):
+            return
+        self.use.setVisible(not recipe.weighting.uses_shap)
+        self.export.show()
+        self.compare.setVisible(not self._compares or self.shares.failure is not None)
+        self.families.show_shares(self.shares.result)
+        for chart in self.charts:
+            chart.show_weighing(self.weighing.result, project.cases.unit)
+
+    def start(self) -> None:
+        self._is_wanted = True
+        self.refresh()
+
+    def _compare(self) -> None:
+        self._compares = True
+        self.shares.retry()
+
+    def _change(self, weighting: Weighting) -> None:
+        self._trial, recipe = weighting, self.document.project.recipe
+        if recipe.weighting.uses_shap:
+            self.document.set_recipe("change the weights", replace(recipe, weighting=weighting))
+        self.refresh()
+
+    def _use(self) -> None:
+        adopt(self.context, replace(self.document.project.recipe, weighting=self.weighting), "these weights")
+
+    def _export(self) -> None:
+        if found := self.weighing.result:
+            values = pd.DataFrame(found.values, pd.Index(found.names, name="Case"), found.cases.names)
+            tables = {"Weights": found.table, "SHAP values": values.reset_index(allow_duplicates=True)}
+            if self.shares.result is not None:
+                tables["Families"] = self.shares.result.rename(columns=FAMILIES).reset_index(names="Feature")
+            export(self, self.jobs, "SHAP weights", lambda: tables)
