@@ -1,16 +1,27 @@
 """Write a file so that it is always either the old version or the new one."""
 
+import glob
 import os
 import secrets
 import shutil
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from engine.errors import InputError
 
 
+def _remove_old_drafts(target: Path) -> None:
+    """A save that was killed leaves its draft behind."""
+    with suppress(OSError):
+        for draft in target.parent.glob(f".{glob.escape(target.name[:60])}.????????.tmp"):
+            if time.time() - draft.stat().st_mtime > 3600:
+                draft.unlink()
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     target = path.resolve()  # write through a link instead of replacing it
-    draft = target.with_name(f".{target.name[:80]}.{secrets.token_hex(4)}.tmp")
+    draft = target.with_name(f".{target.name[:60]}.{secrets.token_hex(4)}.tmp")
     try:
         if target.exists() and not os.access(target, os.W_OK):
             raise InputError(f"Could not save {path.name}: the file is read-only. Save under another name.")
@@ -22,6 +33,7 @@ def write_atomically(path: Path, data: bytes) -> None:
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
+            _remove_old_drafts(target)
         finally:
             if draft.exists():
                 draft.unlink()

@@ -3,6 +3,8 @@
 python packaging/launch.py app [ARGUMENTS]   the window, or a subcommand of it
 python packaging/launch.py test [ARGUMENTS]  pytest
 python packaging/launch.py check             ruff, mypy and import-linter
+python packaging/launch.py bench [NAMES]     benchmarks
+python packaging/launch.py build             the frozen app and its installers
 """
 
 import hashlib
@@ -79,14 +81,18 @@ def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this script is what an older Python meets first
         sys.exit("Precedent needs Python 3.11 or newer.")
     task, *arguments = sys.argv[1:] or ["app"]
-    if task not in ("app", "test", "check"):
+    if task not in ("app", "test", "check", "bench", "build"):
         sys.exit(__doc__)
-    install_system_libraries(["git"] if task == "test" else [])
+    install_system_libraries({"test": ["git"], "build": ["binutils"]}.get(task, []))
     install_python_packages("." if task == "app" else ".[dev]")
     if task == "app":
         run(PROGRAMS / "python", ROOT / "main.py", *arguments, folder=None)
     elif task == "test":
         run(PROGRAMS / "python", "-m", "pytest", *arguments)
+    elif task == "bench":
+        run(PROGRAMS / "python", "-m", "tests.benchmarks", *arguments)
+    elif task == "build":
+        run(PROGRAMS / "python", ROOT / "packaging" / "build.py", *arguments)
     else:
         run(PROGRAMS / "ruff", "check", ".")
         run(PROGRAMS / "ruff", "format", "--check", ".")

@@ -38,7 +38,7 @@ def example_text() -> str:
     started = date(2017, 1, 9)
     for place in random.permutation(len(names))[:80]:
         started += timedelta(weeks=int(random.integers(2, 9)))
-        size = round(random.lognormal(np.log(260), 0.8))
+        size = round(random.lognormal(np.log(300), 0.55))
         picks = [pick(choices) for choices in (TYPES, LANGUAGES, COMPLEXITY, SPONSORS)]
         experience, integrations = int(random.integers(1, 10)), int(random.poisson(1 + size / 150))
         platforms = [
@@ -47,7 +47,7 @@ def example_text() -> str:
             if random.random() < share
         ] or ["Web"]
         effort = (
-            11 * size**0.97 * np.prod([factor for _, factor in picks]) * 0.95**experience * 1.04**integrations
+            14 * size**0.97 * np.prod([factor for _, factor in picks]) * 0.9**experience * 1.04**integrations
         )
         effort *= 1.15 ** (len(platforms) - 1) * random.lognormal(0, 0.24)
         months = max(2, round(0.42 * effort**0.37 * random.lognormal(0, 0.2)))

@@ -7,3 +7,7 @@ EXAMPLE = FOLDER / "example.csv"
 ICONS = FOLDER / "icons"
 STYLE_SHEET = FOLDER / "style.qss"
 REPORT_TEMPLATE = FOLDER / "report.html"
+LICENCES = FOLDER / "licences"
+# An installed package carries the pages inside it; a checkout has them beside it.
+DOCS = FOLDER / "docs" if (FOLDER / "docs").is_dir() else FOLDER.parent / "docs"
+PRECOMPILED = FOLDER / "precompiled"  # only in the frozen app

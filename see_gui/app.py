@@ -4,31 +4,44 @@ import gc
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from engine import __version__
 from resources import ICONS
 from see_gui.main_window import MainWindow
+from see_gui.surprises import Surprises
 from see_gui.theme import theme
 
 
+class Application(QApplication):
+    file_opened = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        """macOS hands over a double-clicked file as an event, not as an argument."""
+        if isinstance(event, QFileOpenEvent) and event.file() and event.file() not in sys.argv:
+            self.file_opened.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
 def _collect_garbage() -> None:
-    young, middle, _ = gc.get_count()
+    young, middle, old = gc.get_count()
     if young > 2_000:
-        gc.collect(2 if gc.get_count()[2] > 10 else int(middle > 5))
+        gc.collect(2 if old > 10 else int(middle > 5))
 
 
 def prepare(app: QApplication) -> None:
     app.setApplicationName("Precedent")
     app.setOrganizationName("Precedent")
     app.setApplicationVersion(__version__)
+    app.setDesktopFileName("precedent")
     app.setWindowIcon(QIcon(str(ICONS / "precedent.svg")))
     app.setStyle("Fusion")
     theme().apply()
-    # A repaint takes the GIL hundreds of times; at the default 5 ms a turn, a busy worker would freeze it.
-    sys.setswitchinterval(0.0002)
+    # The window then waits this long at most for a worker that runs Python, instead of 5 ms.
+    sys.setswitchinterval(0.0005)
     # Python collects on whichever thread happens to allocate, and a widget destroyed on a worker crashes Qt.
     gc.disable()
     collector = QTimer(app, interval=500)
@@ -37,9 +50,11 @@ def prepare(app: QApplication) -> None:
 
 
 def run_window(arguments: list[str]) -> int:
-    app = QApplication(sys.argv[:1])
+    app = Application(sys.argv[:1])
     prepare(app)
     window = MainWindow()
+    Surprises(window)
+    app.file_opened.connect(window.files.open_path)
     window.show()
     if arguments:
         window.files.open_path(Path(arguments[0]))

@@ -48,9 +48,16 @@ class Document(QObject):
     refused = Signal(str)
     announced = Signal(str)
 
-    def __init__(self, project: Project, path: Path | None = None, *, is_saved: bool = True) -> None:
+    def __init__(
+        self,
+        project: Project,
+        path: Path | None = None,
+        disk_digest: str | None = None,
+        *,
+        is_saved: bool = True,
+    ) -> None:
         super().__init__()
-        self.project, self.path = project, path
+        self.project, self.path, self.disk_digest = project, path, disk_digest
         self._saved = project if is_saved else None
         self.undo_stack = QUndoStack(self)
         self.undo_stack.setUndoLimit(_UNDO_STEPS)
@@ -67,8 +74,8 @@ class Document(QObject):
     def is_modified(self) -> bool:
         return self._saved is None or self.project.differs_from(self._saved)
 
-    def mark_saved(self, project: Project, path: Path) -> None:
-        self._saved, self.path = project, path
+    def mark_saved(self, project: Project, path: Path, disk_digest: str) -> None:
+        self._saved, self.path, self.disk_digest = project, path, disk_digest
         self.changed.emit()
 
     def edit(self, label: str, change: Callable[[Project], Project], series: str | None = None) -> bool:

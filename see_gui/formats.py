@@ -49,7 +49,11 @@ def cell(value: object) -> str:
         return number(value, grouped=abs(value) >= 10_000)
     if isinstance(value, datetime):
         locale = QLocale()
-        pattern = "yyyy-MM-dd" if locale == QLocale.c() else locale.dateFormat(QLocale.FormatType.ShortFormat)
+        pattern = (
+            "yyyy-MM-dd"
+            if locale.language() == QLocale.Language.C
+            else locale.dateFormat(QLocale.FormatType.ShortFormat)
+        )
         pattern = pattern if "yyyy" in pattern else pattern.replace("yy", "yyyy")
         return locale.toString(QDate(value.year, value.month, value.day), pattern)
     return str(value)

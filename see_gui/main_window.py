@@ -12,18 +12,30 @@ from PySide6.QtCore import QEvent, QSettings, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QUndoGroup
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from engine.progress import Progress
+from see_gui import formats
 from see_gui.document import Document
 from see_gui.files import FileCommands, load_workspace
 from see_gui.jobs import JobRunner
 from see_gui.menus import Menus
 from see_gui.priority import foreground
+from see_gui.recovery import Autosave, Copy, left_behind
 from see_gui.start_screen import StartScreen
-from see_gui.widgets.banner import Banner
+from see_gui.widgets.banner import Banner, Notice
 from see_gui.widgets.basics import column, holder
 from see_gui.widgets.job_bar import JobBar
 
 if TYPE_CHECKING:
     from see_gui.workspace import Workspace
+
+_WRITING = ("save", "export")  # jobs that outlive their project
+
+
+def _warm_up(progress: Progress) -> None:
+    load_workspace()
+    from engine.project.warming import warm_up
+
+    warm_up(progress)
 
 
 class MainWindow(QMainWindow):
@@ -34,6 +46,10 @@ class MainWindow(QMainWindow):
         self.jobs = JobRunner(self)
         self.undo_group = QUndoGroup(self)
         self.banner = Banner()
+        self.recovery = Notice(actions={"Recover": self._recover, "Discard": self._discard_recovery})
+        self.recovery.hide()
+        self.autosave: Autosave | None = None
+        self._offered: Copy | None = None
         self.files = FileCommands(self)
         self.start_screen = StartScreen(self.files)
         self.menus = Menus(self)
@@ -41,7 +57,7 @@ class MainWindow(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_screen)
         self._may_close = False
-        self.setCentralWidget(holder(column(self.banner, (self._pages, 1), spacing=0)))
+        self.setCentralWidget(holder(column(self.recovery, self.banner, (self._pages, 1), spacing=0)))
         self.statusBar().addWidget(self.job_bar, 1)
         self.statusBar().setSizeGripEnabled(False)
         self.jobs.failed.connect(self.banner.show_problem)
@@ -54,16 +70,43 @@ class MainWindow(QMainWindow):
 
     def _load_libraries(self) -> None:
         if self.isVisible():
-            self.jobs.start("libraries", "", lambda _: load_workspace(), lambda _: None)
+            self._offer_recovery()
+            self.jobs.start("libraries", "", _warm_up, lambda _: None)
 
-    def show_document(self, document: Document | None) -> None:
+    def _offer_recovery(self) -> None:
+        self._offered = copy = self._offered or left_behind()
+        when = f"{formats.cell(copy.written)} at {copy.written:%H:%M}" if copy else ""
+        self.recovery.say(
+            f"Precedent closed unexpectedly with unsaved changes to {copy.origin.name} ({when})."
+            if copy
+            else ""
+        )
+
+    def _recover(self) -> None:
+        if self._offered:
+            self.files.recover(self._offered)
+
+    def _discard_recovery(self) -> None:
+        if self._offered:
+            self._offered.discard()
+        self._offered = None
+        self._offer_recovery()
+
+    def show_document(self, document: Document | None, recovered_from: Copy | None = None) -> None:
         """None returns to the start screen."""
-        for view in set(self.jobs.current) - {"save", "libraries"}:
+        if self.autosave:
+            self.autosave.stop()
+        self.autosave = Autosave(document, self.jobs, recovered_from) if document else None
+        if recovered_from:
+            self._offered = None
+            self._offer_recovery()
+        for view in [view for view in self.jobs.current if not view.startswith((*_WRITING, "libraries"))]:
             self.jobs.drop(view)
         if self.workspace and self.document:
             self.undo_group.removeStack(self.document.undo_stack)
             self._pages.removeWidget(self.workspace)
             self.workspace.deleteLater()
+            self.document.deleteLater()
         self.document, self.workspace = document, None
         self.banner.hide()
         if document:
@@ -105,6 +148,10 @@ class MainWindow(QMainWindow):
             return
         QSettings().setValue("geometry", self.saveGeometry())
         self.hide()
+        if self.autosave:
+            self.autosave.stop()
+        if self._offered:
+            self._offered.lock.unlock()  # to be offered again next time
         self.jobs.shut_down()
         event.accept()
 

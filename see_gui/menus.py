@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
-from engine import __version__
 from see_gui.files import recent_projects
 from see_gui.formats import caption
+from see_gui.help import AboutBox, HelpWindow
 from see_gui.theme import APPEARANCES, theme
 from see_gui.widgets.basics import add_action
-from see_gui.widgets.prompts import tell
 
 if TYPE_CHECKING:
     from see_gui.main_window import MainWindow
@@ -94,10 +93,16 @@ class Menus:
             self._window.workspace.step_tab(step)
 
     def _fill_help(self, menu: QMenu) -> None:
-        about = partial(
-            tell, self._window, f"Precedent {__version__}", "Estimates effort from your own past projects."
+        add_action(menu, "&Help on this tab", self._help_on_tab, "F1")
+        add_action(menu, "&Five-minute tutorial", lambda: HelpWindow(self._window, "tutorial").show())
+        menu.addSeparator()
+        add_action(menu, "&About Precedent", lambda: AboutBox(self._window).open()).setMenuRole(
+            QAction.MenuRole.AboutRole
         )
-        add_action(menu, "&About Precedent", about).setMenuRole(QAction.MenuRole.AboutRole)
+
+    def _help_on_tab(self) -> None:
+        workspace = self._window.workspace
+        HelpWindow(self._window, workspace.current_tab.help_page if workspace else "tutorial").show()
 
 
 def _tell_focused_widget(method: str) -> None:

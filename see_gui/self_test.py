@@ -66,6 +66,7 @@ def run_self_test(arguments: list[str]) -> int:
 
     with tempfile.TemporaryDirectory() as folder:
         # The user's own settings and recent files stay as they are.
+        os.environ["PRECEDENT_HOME"] = folder
         QSettings.setDefaultFormat(QSettings.Format.IniFormat)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
         app = QApplication(sys.argv[:1])

@@ -1,9 +1,12 @@
 """What the self-test does, in order. A frozen build fails only when a library is first used, so each is used."""
 
+import zipfile
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import TypeVar, get_args
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from engine.evaluation.plans import Plan
@@ -12,6 +15,7 @@ from engine.project.file import open_project
 from engine.recipe import RECIPES, Family, Search
 from engine.tables.export import export_tables
 from see_gui.document import Document
+from see_gui.help import AboutBox, HelpWindow
 from see_gui.importing.dialog import ImportDialog
 from see_gui.report.command import make_report
 from see_gui.self_test import Driver, expect
@@ -134,16 +138,46 @@ def _decision(driver: Driver) -> None:
     )
 
 
+def _small_samples(folder: Path) -> list[Path]:
+    """The formats that Precedent reads but does not write, each with efforts of 10, 20 and 40."""
+    rows = [("Size", "Effort"), (1, 10), (2, 20), (3, 40)]
+    (folder / "small.tsv").write_text(
+        "".join(f"{size}\t{effort}\n" for size, effort in rows), encoding="utf-16"
+    )
+    attributes = "@relation small\n@attribute Size real\n@attribute Effort real\n@data\n"
+    (folder / "small.arff").write_text(
+        attributes + "".join(f"{size},{effort}\n" for size, effort in rows[1:])
+    )
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    table = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(folder / "small.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr(
+            "content.xml",
+            f'<office:spreadsheet><table:table table:name="S">{table}</table:table></office:spreadsheet>',
+        )
+    return sorted(folder.glob("small.*"))
+
+
+def _help(driver: Driver) -> None:
+    pages, about = HelpWindow(driver.window, "estimation"), AboutBox(driver.window)
+    expect("P80" in pages.text.toPlainText(), "the help pages are missing")
+    expect(about.names.findItems("moocore", Qt.MatchFlag.MatchExactly), "the licences are missing")
+
+
 def _formats(driver: Driver) -> None:
     cases = _document(driver).cases
     for name in ("table.csv", "table.xlsx"):
         export_tables(driver.folder / name, {"Projects": cases.frame})
-        driver.window.files.import_cases(driver.folder / name)
+    for path in (driver.folder / "table.csv", driver.folder / "table.xlsx", *_small_samples(driver.folder)):
+        driver.window.files.import_cases(path)
         driver.settle()
         dialog = driver.window.findChild(ImportDialog)
+        read = dialog.draft.preview.effort.tolist() if dialog and dialog.draft else []
         expect(
-            dialog and dialog.draft and dialog.draft.preview.fingerprint == cases.fingerprint,
-            f"{name} was misread",
+            read == ([10, 20, 40] if path.stem == "small" else cases.effort.tolist()),
+            f"{path.name} was misread",
         )
         if dialog:
             dialog.reject()
@@ -171,5 +205,6 @@ CHECKS: dict[str, Callable[[Driver], None]] = {
     "evaluation": _evaluation,
     "what-if, portfolio, ledger and report": _decision,
     "export and import": _formats,
+    "help and licences": _help,
     "save and open": _save_and_open,
 }

@@ -10,6 +10,12 @@ import pandas as pd
 import pytest
 
 from engine import read_table
+from engine.cases.casebase import CaseBase, included
+from engine.cases.importing import import_cases
+from engine.cases.schema import Column, Role
+from engine.labels import as_text
+from engine.tables.options import Kind, ReadOptions
+from engine.tables.reader import load_table
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("PRECEDENT_DATA", ROOT.parent / "shared" / "data"))
@@ -77,3 +83,55 @@ def full_of_ties(count, width, seed):
     for name in features.columns[2::3]:
         features[name] = features[name].astype("category")
     return features, random.integers(1, 40, count).astype(float)
+
+
+def as_cases(features, effort, **ignored):
+    """A case base in which every column of `features` is a feature."""
+
+    def kind(values):
+        if not hasattr(values, "cat"):
+            return Kind.NUMBER
+        return Kind.ORDERED if values.cat.ordered else Kind.CATEGORY
+
+    columns = [Column(name, kind(values)) for name, values in features.items()]
+    columns += [
+        Column("Effort", Kind.NUMBER, Role.EFFORT),
+        *(Column(name, Kind.NUMBER, Role.IGNORED) for name in ignored),
+    ]
+    frame = features.reset_index(drop=True).assign(Effort=np.asarray(effort, dtype=float), **ignored)
+    for name in frame.select_dtypes("category"):
+        frame[name] = frame[name].cat.rename_categories(
+            lambda level: level if isinstance(level, str) else as_text(level)
+        )
+    return CaseBase(tuple(columns), frame, included(len(frame)), np.arange(len(frame)))
+
+
+@cache
+def imported(name, effort=None):
+    """One of the public files, with the roles that the app gives it."""
+    return import_cases(load_table(DATA / name, ReadOptions()), name, effort)
+
+
+def isbsg_like(rows=11_848, columns=233):
+    """A table with the shape and the filter columns of the ISBSG release, and mostly empty like it."""
+    random = np.random.default_rng(0)
+    choices = {
+        "Data Quality Rating": list("ABCD"),
+        "UFP rating": ["A", "B", None],
+        "Resource Level": [1.0, 2.0, 4.0],
+        "Development Type": ["New Development", "Enhancement", "Re-development"],
+        "Count Approach": ["IFPUG 4+", "NESMA", "COSMIC"],
+        "Application Type": ["Billing;", "Billing;Reporting;", "Reporting;Stock;", "Stock;"],
+    }
+    table = {
+        name: np.array(values, dtype=object)[random.integers(len(values), size=rows)]
+        for name, values in choices.items()
+    }
+    table["Functional Size"] = random.lognormal(5, 1, rows).round() + 1
+    table["Summary Work Effort"] = (table["Functional Size"] * random.lognormal(2.3, 0.7, rows)).round() + 1
+    table["Normalised Work Effort"] = (
+        table["Summary Work Effort"] * random.choice([1, 1.1, 1.5], rows)
+    ).round()
+    for number in range(columns - len(table)):
+        table[f"Field {number}"] = np.where(random.random(rows) < 0.03, random.integers(0, 99, rows), np.nan)
+    return pd.DataFrame(table)

@@ -65,7 +65,8 @@ def _with_recipe(project: Project, name: str) -> Project:
     (recipe,) = find_methods(project, [name]).values()
     if not isinstance(recipe, Recipe):
         raise InputError(
-            f"{quoted(name)} is a reference for `evaluate`, and has no analogues; choose from {listed(list(project.recipes), 20)}."
+            f"{quoted(name)} is a reference for `evaluate`, and has no analogues; "
+            f"choose from {listed(list(project.recipes), 20)}."
         )
     return project.with_recipe(recipe)
 

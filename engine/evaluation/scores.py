@@ -101,9 +101,8 @@ def ablation_gains(metrics: Mapping[str, Metrics]) -> tuple[Gains, ...]:
 def radar_shares(scores: Sequence[Score]) -> Floats:
     """Methods x metrics, with 1 for the best on each, so that a larger area is better."""
     values = np.array([[getattr(one.metrics, metric) for metric in RADAR_METRICS] for one in scores]) + 1e-12
-    return np.where(
-        np.isin(RADAR_METRICS, HIGHER_IS_BETTER), values / values.max(axis=0), values.min(axis=0) / values
-    )
+    is_benefit = np.isin(RADAR_METRICS, HIGHER_IS_BETTER)
+    return np.asarray(np.where(is_benefit, values / values.max(axis=0), values.min(axis=0) / values))
 
 
 def verdict(scores: Sequence[Score], cases: int) -> str:
@@ -115,7 +114,8 @@ def verdict(scores: Sequence[Score], cases: int) -> str:
     if not level:
         sentence = f"{title_of(best.name)} is the most accurate, by more than chance on {cases:,} cases."
     else:
-        sentence = f"{title_of(best.name)} has the lowest mean error, but on {cases:,} cases it cannot be told apart from {listed(level)}."
+        sentence = f"{title_of(best.name)} has the lowest mean error, but on {cases:,} cases it cannot be "
+        sentence += f"told apart from {listed(level)}."
         sentence += f" It clearly beats {listed(worse)}." if worse else ""
     flattered = [title_of(one.name) for one in scores if one.is_optimistic]
     return sentence + (

@@ -39,13 +39,19 @@ class Design:
         )
 
     def matrix(self, values: Floats) -> Floats:
-        # Tree libraries compare in single precision; rounding here lets shap take the same branches.
-        numbers = np.clip((values - self.centre) / self.spread, -1e30, 1e30).astype(np.float32)
+        numbers = np.clip((values - self.centre) / self.spread, -1e30, 1e30)
         matrix = np.where(self._is_measured, numbers, values)[:, self.owners]
         categories, labels = self._columns_of(Scale.CATEGORY), self._columns_of(Scale.LABELS)
         if labels.any():
             matrix[:, labels] = matrix[:, labels].astype(np.int64) >> self.codes[labels].astype(np.int64) & 1
         return np.where(categories, matrix == self.codes, matrix) if categories.any() else matrix
+
+    def coarse_matrix(self, values: Floats) -> Floats:
+        """On a grid whose midpoints are exact in single precision, which shap compares a tree's thresholds in.
+
+        Otherwise a value that lies on a threshold can take another branch in shap than in the model.
+        """
+        return np.round(self.matrix(values) * 2**16) / 2**16
 
     @cached_property
     def _is_measured(self) -> Bools:

@@ -138,7 +138,7 @@ class Learner:
         cases = cases.sample(_FAMILIES[family].most_cases, seed)
         design, effort = Design.of(cases), cases.effort
         centre, spread = float(effort.mean()), float(effort.std() if np.ptp(effort) else 1)
-        model = _FAMILIES[family].fit(design.matrix(cases.values), (effort - centre) / spread, seed, progress)
+        model = _FAMILIES[family].fit(design.coarse_matrix(cases.values), (effort - centre) / spread, seed, progress)
         return cls(family, model, design, centre, spread, (float(effort.min()), float(effort.max())))
 
     def predict(self, values: Floats, progress: Progress = SILENT) -> Floats:
@@ -146,7 +146,7 @@ class Learner:
         for block in blocks(len(values), min(_BLOCK_CELLS // len(self.design.owners), 2_000)):
             progress.check()
             standardised[block] = _FAMILIES[self.family].predict(
-                self.model, self.design.matrix(values[block])
+                self.model, self.design.coarse_matrix(values[block])
             )
         return self.centre + self.spread * standardised
 

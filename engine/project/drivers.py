@@ -16,7 +16,7 @@ from engine.space.history import History
 from engine.trend.trend import Trend
 from engine.weighting.explainer import Explainer
 
-_MOST_NAMED = 6
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,17 +46,18 @@ class Explanation:
                 self.model.values(np.where(unknown, self.cases.typical, values)[None])[0],
             )
         order = [column for column in np.argsort(-np.abs(shares), kind="stable") if not unknown[column]]
-        named, minor = (
-            (order, []) if len(order) <= _MOST_NAMED + 1 else (order[:_MOST_NAMED], order[_MOST_NAMED:])
-        )
+        # Unknown inputs get a bar of their own only where what is inferred for them matters.
+        is_notable = abs(shares[unknown].sum()) > 0.05 * np.abs(shares).sum()
+        named = order[:_MOST_NAMED]
+        minor = order[_MOST_NAMED:] + ([] if is_notable else np.flatnonzero(unknown & (shares != 0)).tolist())
         steps = [
             (self.cases.names[column], inputs.get(self.cases.names[column]), shares[column])
             for column in named
         ]
         if minor:
             steps.append((counted(len(minor), "other input"), None, shares[minor].sum()))
-        if shares[unknown].any():
-            steps.append(("Unknown inputs, as is usual", None, shares[unknown].sum()))
+        if is_notable:
+            steps.append(("Unknown inputs, inferred", None, shares[unknown].sum()))
         levels = base + np.cumsum([0, *(share for _, _, share in steps)])
         path = [*(np.exp(levels.clip(-300, 300)) if self.multiplies else levels).tolist(), effort]
         names = [*((name, value) for name, value, _ in steps), ("The analogues' own results", None)]

@@ -23,7 +23,8 @@ def known_methods(project: Project) -> dict[str, Method]:
 
 def find_methods(project: Project, names: Iterable[str]) -> dict[str, Method]:
     """The current recipe goes by its own name, if it has one, so that it is not evaluated twice."""
-    known, found = known_methods(project), {}
+    known = known_methods(project)
+    found: dict[str, Method] = {}
     spellings = {match_key(spelling): name for name in known for spelling in (title_of(name), name)}
     for name in names:
         if name == CURRENT:
@@ -32,7 +33,7 @@ def find_methods(project: Project, names: Iterable[str]) -> dict[str, Method]:
             found[own] = known[own]
         else:
             raise InputError(f"There is no recipe {quoted(name)}; choose from {listed(list(known), 30)}.")
-    return dict(found)
+    return found
 
 
 def evaluation_basis(project: Project) -> str:

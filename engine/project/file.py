@@ -1,5 +1,6 @@
 """The .precedent file: a zip archive around one JSON document. docs/project-file.md describes it."""
 
+import hashlib
 import io
 import zipfile
 import zlib
@@ -13,6 +14,7 @@ from msgspec import Meta, Struct
 from engine import __version__
 from engine.errors import InputError
 from engine.evaluation.plans import CATALOGUE, CURRENT, Plan
+from engine.progress import SILENT, Progress
 from engine.project.conversions import Conversions
 from engine.project.ledger import Commitment
 from engine.project.planned import Planned
@@ -51,9 +53,11 @@ class _Document(Struct, forbid_unknown_fields=True):
 _PARTS = [part.name for part in fields(Project) if part.name != "cases"]
 
 
-def encode_project(project: Project) -> bytes:
+def encode_project(project: Project, progress: Progress = SILENT) -> bytes:
     parts = {name: getattr(project, name) for name in _PARTS}
-    document = _Document(FORMAT_VERSION, f"Precedent {__version__}", store_cases(project.cases), **parts)
+    document = _Document(
+        FORMAT_VERSION, f"Precedent {__version__}", store_cases(project.cases, progress), **parts
+    )
     text = msgspec.json.encode(document)
     check_unpacked(len(text))  # never write what could not be opened again
     output = io.BytesIO()
@@ -115,10 +119,28 @@ def _restore(document: _Document) -> Project:
     return Project(cases, **{name: getattr(document, name) for name in _PARTS})
 
 
-def save_project(project: Project, path: Path) -> None:
-    write_atomically(path, encode_project(project))
+def disk_digest(path: Path) -> str | None:
+    """Tells whether someone else has saved the file since. None if there is no such file."""
+    try:
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError:
+        return None
+
+
+def save_project(project: Project, path: Path) -> str:
+    """Returns the new file's digest."""
+    data = encode_project(project)
+    write_atomically(path, data)
+    return hashlib.sha256(data).hexdigest()
+
+
+def read_project(path: Path) -> tuple[Project, str]:
+    """With the digest of the very bytes that were read."""
+    with naming(path):
+        data = read_bytes(path)
+        return decode_project(data), hashlib.sha256(data).hexdigest()
 
 
 def open_project(path: Path) -> Project:
-    with naming(path):
-        return decode_project(read_bytes(path))
+    return read_project(path)[0]

@@ -78,7 +78,7 @@ class Forecaster:
         return replace(self, drift=found[1]) if found and found[0] else self
 
     def encode(self, planned: Planned) -> Floats:
-        return encode_inputs(self.history.features, [planned.likely_inputs])[0]
+        return encode_inputs(self.history.features, planned.likely_inputs)
 
     def barred(self, cases: CaseBase, planned: Planned) -> Ints | None:
         """The cases that this project leaves out, and the synthetic ones that were mixed from them."""
@@ -123,8 +123,10 @@ class Forecaster:
             drivers=self.explanation.drivers(used, inputs, analogy.effort),
             drivers_multiply=self.explanation.multiplies,
             cautions=tuple(filter(None, [*notes, self.drift])),
-            range=calibration and self._range(calibration, planned, values, analogy.effort, barred, progress),
-            typical_error=calibration and calibration.typical_error,
+            range=self._range(calibration, planned, values, analogy.effort, barred, progress)
+            if calibration
+            else None,
+            typical_error=calibration.typical_error if calibration else None,
             is_supported=calibration is None or calibration.beats_median,
         )
 

@@ -11,6 +11,7 @@ from engine.cases.editing import set_filters
 from engine.cases.filters import RowFilter
 from engine.cases.schema import Column, Role
 from engine.errors import InputError, quoted
+from engine.progress import Progress
 from engine.tables.columns import level_type
 from engine.tables.limits import MAX_COLUMNS, MAX_ROWS, check_shape
 from engine.tables.options import Kind
@@ -50,10 +51,14 @@ def _store(column: Column, values: pd.Series) -> StoredColumn:
     return StoredColumn(column, levels, cells.tolist())
 
 
-def store_cases(cases: CaseBase) -> StoredCases:
+def store_cases(cases: CaseBase, progress: Progress) -> StoredCases:
+    columns = []
+    for column in cases.columns:
+        progress.check()
+        columns.append(_store(column, cases.frame[column.name]))
     return StoredCases(
         len(cases),
-        [_store(column, cases.frame[column.name]) for column in cases.columns],
+        columns,
         {row: cases.exclusions[row] for row in np.flatnonzero(cases.exclusions != "").tolist()},
         cases.ids.tolist(),
         cases.filters,

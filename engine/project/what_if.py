@@ -84,14 +84,14 @@ class WhatIf:
         ]
         return sorted(responses, key=lambda one: -np.ptp(one.efforts))[:_MOST_BARS]
 
-    def cross_check(self, effort: float, memo: Memo) -> tuple[dict[str, float], bool]:
-        """Two estimates that use no analogues, and whether either disagrees with this one."""
+    def cross_check(self, effort: float, memo: Memo) -> tuple[dict[str, float], list[str]]:
+        """Two estimates that use no analogues, and which of them disagree with this one."""
         history, seed, found = self.forecaster.history, self.forecaster.pipeline.seed, {}
         for name in CHECKERS:
             model = memo.get(
                 (history.digest, name, seed), partial(fit_method, name, seed, history, self.progress)
             )
             found[str(name)] = float(model.predict(self.forecaster.encode(self.planned)[None])[0])
-        return found, any(
-            not 1 / _DISAGREEMENT <= other / effort <= _DISAGREEMENT for other in found.values()
-        )
+        return found, [
+            name for name, other in found.items() if not 1 / _DISAGREEMENT <= other / effort <= _DISAGREEMENT
+        ]

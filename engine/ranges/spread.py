@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,11 +15,23 @@ _SMOOTHING_CASES = 30  # with this many errors, their own quantiles and a fitted
 _WIDEST = 12.0
 _TAIL = np.array([0.0001, 0.0003, 0.001, 0.002, 0.005])
 CHANCES = np.concatenate([_TAIL, np.arange(1, 100) / 100, 1 - _TAIL[::-1]])  # at which a curve is worked out
+_SMOOTHING = np.exp(
+    -((np.subtract.outer(CHANCES, CHANCES) / (0.2 * CHANCES * (1 - CHANCES))[:, None]) ** 2) / 2
+)
+_SMOOTHING /= _SMOOTHING.sum(axis=1, keepdims=True)
+
+
+@lru_cache(maxsize=64)
+def _standard_quantiles(degrees: int) -> tuple[Floats, Floats]:
+    """Student's and the normal distribution's."""
+    with IMPORT_LOCK:
+        from scipy.special import ndtri, stdtrit
+    return stdtrit(degrees, CHANCES), ndtri(CHANCES)
 
 
 def _pinned(logs: Floats, chances: Floats, median: float) -> Floats:
     """The estimate is the 50/50 figure, so the middle is moved onto it while the tails stay where they are."""
-    return logs - median * np.clip(1 - np.abs(chances - 0.5) / 0.4, 0, 1)
+    return np.asarray(logs - median * np.clip(1 - np.abs(chances - 0.5) / 0.4, 0, 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,29 +42,28 @@ class Spread:
     added: float = 0.0  # a standard deviation, for going beyond the history
     shifts: Floats | None = None  # equally likely changes of log effort, from inputs that are uncertain
 
-    def _log_quantiles(self, chances: Floats) -> Floats:
-        with IMPORT_LOCK:
-            from scipy.special import ndtri, stdtrit
-        errors, count = self.errors, len(self.errors)
+    def _log_quantiles(self) -> Floats:
+        errors, count, chances = self.errors, len(self.errors), CHANCES
         # A normal deviation from the mean size of the errors, which one wild error sways less than their squares.
         deviation = np.sqrt(np.pi / 2) * (np.abs(errors).sum() + _PRIOR_ERROR) / (count + 1)
-        fitted = stdtrit(count, chances) * deviation
+        student, normal = _standard_quantiles(count)
+        fitted = student * deviation
         # Conformal ranks, (n + 1)p. Past the largest error, the fitted curve says how the tail goes on.
         ranks = np.arange(1, count + 1) / (count + 1)
         inside = np.clip(chances, ranks[0], ranks[-1])
         own = np.interp(inside, ranks, errors) + errors.std() * (
-            stdtrit(count, chances) - stdtrit(count, inside)
+            student - np.interp(inside, chances, student)
         )
-        own = _pinned(own, chances, float(np.median(errors)))
+        # The steps between single errors are noise, so departures from the fitted curve are smoothed.
+        departure = _SMOOTHING @ (own - fitted)
+        own = _pinned(fitted + departure, chances, float(departure[len(chances) // 2]))
         blend = fitted + (own - fitted) * count / (count + _SMOOTHING_CASES)
         side = np.sign(chances - 0.5)
-        return np.asarray(
-            side * np.hypot(np.maximum(side * blend, 0) * self.scale, self.added * ndtri(chances))
-        )
+        return np.asarray(side * np.hypot(np.maximum(side * blend, 0) * self.scale, self.added * normal))
 
     def factors(self, chances: Floats) -> Floats:
         """What the estimate must be multiplied by, to have each chance of being enough."""
-        logs = self._log_quantiles(CHANCES)
+        logs = self._log_quantiles()
         if self.shifts is not None:
             draws = np.add.outer(np.interp((np.arange(400) + 0.5) / 400, CHANCES, logs), self.shifts)
             logs = _pinned(np.quantile(draws, CHANCES), CHANCES, float(np.median(draws)))
@@ -59,7 +71,7 @@ class Spread:
         rising = np.concatenate(
             [np.minimum.accumulate(logs[middle::-1])[:0:-1], np.maximum.accumulate(logs[middle:])]
         )
-        return np.exp(np.clip(np.interp(chances, CHANCES, rising), -_WIDEST, _WIDEST))
+        return np.asarray(np.exp(np.clip(np.interp(chances, CHANCES, rising), -_WIDEST, _WIDEST)))
 
     @property
     def expected_factor(self) -> float:

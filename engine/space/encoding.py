@@ -149,10 +149,11 @@ def encode_frame(features: Sequence[Feature], frame: pd.DataFrame) -> Floats:
     return _bounded(features, values)
 
 
-def encode_inputs(features: Sequence[Feature], inputs: Sequence[Mapping[str, object]]) -> Floats:
-    """For projects given as name: value. What is left out is unknown."""
-    rows = [[feature.encode_value(one.get(feature.name)) for feature in features] for one in inputs]
-    return _bounded(features, np.array(rows, dtype=float).reshape(len(inputs), len(features)))
+def encode_inputs(features: Sequence[Feature], inputs: Mapping[str, object]) -> Floats:
+    """For one project, given as name: value. What is left out is unknown."""
+    return _bounded(
+        features, np.array([[feature.encode_value(inputs.get(feature.name)) for feature in features]])
+    ).ravel()
 
 
 def _bounded(features: Sequence[Feature], values: Floats) -> Floats:

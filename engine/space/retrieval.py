@@ -24,7 +24,7 @@ class Retrieved:
 
     def thinned(self, most: int) -> Retrieved:
         """With at most that many of the tied cases, taken at even steps, and their shares raised to match."""
-        tied = np.flatnonzero(self.share < 1) if len(self.share) > most else ()
+        tied = np.flatnonzero(self.share < 1)
         if len(tied) <= most:
             return self
         kept = np.concatenate(

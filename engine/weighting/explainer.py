@@ -28,7 +28,7 @@ class Explainer:
         self.base = float(learner.predict(background).mean())
         self._trees: Any = None
         if learner.family != "svr":
-            masker = shap.maskers.Independent(learner.design.matrix(background), max_samples=len(background))
+            masker = shap.maskers.Independent(learner.design.coarse_matrix(background), max_samples=len(background))
             self._trees = shap.TreeExplainer(learner.model, masker, feature_perturbation="interventional")
 
     def values(self, cases: Floats, progress: Progress = SILENT) -> Floats:
@@ -48,7 +48,7 @@ class Explainer:
 
     def _of_trees(self, cases: Floats) -> Floats:
         design = self._learner.design
-        columns = self._trees.shap_values(design.matrix(cases), check_additivity=False)
+        columns = self._trees.shap_values(design.coarse_matrix(cases), check_additivity=False)
         return design.by_feature(columns) * self._learner.spread
 
     def _of_any(self, case: Floats, progress: Progress) -> Floats:

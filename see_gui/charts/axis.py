@@ -53,7 +53,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))
-        room = max(size / (75 if self.orientation == "bottom" else 38), 2)
+        room = max(size / (62 if self.orientation == "bottom" else 38), 2)
         if not math.isfinite(high - low) or high <= low:
             return []
         if self.is_log and high - low > 0.7:

@@ -227,8 +227,8 @@ class Chart(Card):
         with theme().on_paper():
             self._draw_now()
             for _ in range(2):  # the axes learn how much room their labels need by being painted once
-                image = QImage(QSize(width, height) * 3, QImage.Format.Format_RGB32)
-                image.setDevicePixelRatio(3)
+                image = QImage(QSize(width, height) * 2, QImage.Format.Format_RGB32)
+                image.setDevicePixelRatio(2)
                 self.plot.layout.activate()
                 QWidget.render(self.view, image)
         self.view.deleteLater()

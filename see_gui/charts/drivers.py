@@ -63,12 +63,13 @@ class DriverBars(Chart):
         low, high = self.x_axis.place([min(*before, *after), max(rightmost)])
         room = (high - low) or abs(high) * 0.1 or 1
         self.frame(
-            [self.x_axis.value_at(low - 0.04 * room), self.x_axis.value_at(high + 0.22 * room)],
+            [self.x_axis.value_at(low - 0.04 * room), self.x_axis.value_at(high + 0.3 * room)],
             [-0.6, len(rows) + 1.6],
             0,
         )
 
         def describe(spot: int) -> str:
-            return f"{driver_name(drivers[spot])}\n{effects[spot]}: from {formats.amount(before[spot])} to {formats.amount(after[spot], self._unit)}"
+            step = f"from {formats.amount(before[spot])} to {formats.amount(after[spot], self._unit)}"
+            return f"{driver_name(drivers[spot])}\n{effects[spot]}: {step}"
 
         self.hover(np.full(len(rows), np.nan), rows, describe)

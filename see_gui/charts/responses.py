@@ -45,7 +45,7 @@ class Tornado(_Responses):
         self.notes(low, rows, values[0], side=-1)
         self.notes(high, rows, values[1])
         least, most = min(*low, self.effort), max(*high, self.effort)
-        room = max(most / least, 1.1) ** 0.3
+        room = max(most / least, 1.1) ** 0.4
         self.frame([least / room, most * room], [-0.5, len(rows) - 0.5], 0)
 
         def describe(spot: int) -> str:

@@ -14,6 +14,7 @@ from engine.cases.schema import Role
 from engine.project.project import Project
 from engine.tables.options import Kind, ReadOptions
 from see_gui import formats
+from see_gui.document import Document
 from see_gui.importing.reading_form import ReadingForm
 from see_gui.importing.source import Decisions, Draft, Source, make_draft
 from see_gui.tabs.case_base.model import CaseModel
@@ -219,7 +220,7 @@ class ImportDialog(FormDialog):
         if cases is not None and self.decisions.destination == "new":
             cases = set_unit(cases, self.effort.value, self.unit.currentText())
             if document is None or not document.cases.is_blank:
-                window.files.show_project(Project(cases), is_saved=False)
+                window.files.show_document(Document(Project(cases), is_saved=False))
                 return
         assert document is not None
         if cases is not None:

@@ -88,7 +88,7 @@ MIXUP = (
     Setting(
         "mixup.kind",
         "Mixup",
-        "Density-aware Mixup blends typical neighbours and asks a model for their effort; classic Mixup blends any two.",
+        "Density-aware Mixup blends typical neighbours and asks a model for the effort; classic blends any two.",
         {"none": "None", "density": "Density-aware", "classic": "Classic"},
     ),
     Setting(

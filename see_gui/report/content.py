@@ -111,8 +111,8 @@ def gather(
         "accuracy": sentences.accuracy(estimate),
         "equivalents": sentences.equivalents(effort, unit, project.conversions),
         "override": planned.override
-        and f"The recipe's own estimate is {formats.amount(estimate.effort, unit)}. It was overridden: {planned.override.reason}.",
-        "cautions": [*synthetic, *estimate.cautions, *[check] * disagrees],
+        and f"The recipe gave {formats.amount(estimate.effort, unit)}, overridden because: {planned.override.reason}.",
+        "cautions": [*synthetic, *estimate.cautions, *[check] * bool(disagrees)],
         "cross_check": check,
         "leading": analogues[:_ON_FIRST_PAGE],
         "analogues": analogues,

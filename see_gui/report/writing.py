@@ -17,7 +17,7 @@ from see_gui.theme import LIGHT
 _DOTS_AN_INCH, _FOOT = 96, 28
 
 
-def as_html(content: Content, pictures: Mapping[str, QImage]) -> str:
+def as_html(content: Content, pictures: Mapping[str, QImage], *, for_screen: bool) -> str:
     with IMPORT_LOCK:
         import jinja2
     template = jinja2.Environment(
@@ -28,7 +28,7 @@ def as_html(content: Content, pictures: Mapping[str, QImage]) -> str:
         for name, picture in pictures.items()
     }
     return template.from_string(REPORT_TEMPLATE.read_text(encoding="utf-8")).render(
-        content.texts, pictures=sources, colours=LIGHT
+        content.texts, pictures=sources, colours=LIGHT, for_screen=for_screen
     )
 
 
@@ -70,9 +70,9 @@ def as_pdf(html: str, title: str) -> bytes:
 
 
 def write_report(paths: list[Path], content: Content, pictures: Mapping[str, QImage]) -> None:
-    html = as_html(content, pictures)
     for path in paths:
         is_pdf = path.suffix.lower() == ".pdf"
+        html = as_html(content, pictures, for_screen=not is_pdf)
         write_atomically(
             path, as_pdf(html, f"Basis of estimate: {content.planned.name}") if is_pdf else html.encode()
         )

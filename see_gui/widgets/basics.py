@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSettings, QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -204,13 +204,17 @@ def scrolling(layout: QLayout) -> QScrollArea:
 
 
 def split(*parts: tuple[QWidget, int], vertical: bool = False) -> QSplitter:
-    """Each part comes with its size in a 1280x720 window, and they grow in that proportion."""
+    """Each part comes with its size in a 1280x720 window, and they grow in that proportion. A drag is remembered."""
     splitter = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
     splitter.setHandleWidth(GAP)
     splitter.setChildrenCollapsible(False)
     for widget, _ in parts:
         splitter.addWidget(widget)
     splitter.setSizes([size * 10 for _, size in parts])
+    key = "layout/" + "-".join(f"{type(widget).__name__}{size}" for widget, size in parts)
+    if state := QSettings().value(key):
+        splitter.restoreState(state)
+    splitter.splitterMoved.connect(lambda: QSettings().setValue(key, splitter.saveState()))
     return splitter
 
 

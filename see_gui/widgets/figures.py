@@ -13,7 +13,7 @@ class Figures(QWidget):
         super().__init__()
         self.values = {name: label(look=look, tip=tip) for name, tip in tips.items()}
         self._cells = {
-            name: holder(column(label(name, "muted", tip=tip), self.values[name], spacing=0))
+            name: holder(column(label(name, "muted", tip=tip), (self.values[name], 1), spacing=0))
             for name, tip in tips.items()
         }
         for name, value in self.values.items():

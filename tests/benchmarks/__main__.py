@@ -1,18 +1,37 @@
-"""Run the benchmarks: python -m tests.benchmarks [NAME ...]"""
+"""Run benchmarks, and with --write put their tables into the docs: python -m tests.benchmarks [NAME ...]"""
 
+import argparse
 import os
+import re
 import sys
 from importlib import import_module
 
-BENCHMARKS = ("selection",)
+from tests.benchmarks.harness import MISSED
+from tests.data import ROOT
 
+SPEED = ("selection", "engine_speed", "interfaces", "window")
+STUDIES = ("accuracy", "mase_paper", "shap_mixup_paper")
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument(
+    "names", nargs="*", help=f"{', '.join((*SPEED, *STUDIES))} or bundle; default: the first four"
+)
+parser.add_argument("--write", action="store_true")
+arguments = parser.parse_args()
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-missed = False
-for name in sys.argv[1:] or BENCHMARKS:
-    if name not in BENCHMARKS:
-        sys.exit(f"Choose from: {' '.join(BENCHMARKS)}")
-    print(f"\n## {name}\n\n| Work | Measured | Target | |\n|---|---|---|---|")
-    for figure in import_module(f"tests.benchmarks.{name}").figures():
-        print(figure, flush=True)
-        missed |= figure.is_met is not None and not figure.is_met
-sys.exit(missed)
+has_missed = False
+for name in arguments.names or SPEED:
+    lines = []
+    for text in import_module(f"tests.benchmarks.{name}").report():
+        print(text, flush=True)
+        lines.append(text)
+    has_missed |= MISSED in "".join(lines)
+    for page in (ROOT / "docs").glob("*.md") if arguments.write else ():
+        before, *marked = re.split(
+            rf"(?s)(<!-- {name} -->).*?(<!-- end -->)", page.read_text(encoding="utf-8")
+        )
+        if marked:
+            page.write_text(
+                before + "\n".join([marked[0], *lines, "", marked[1]]) + marked[2], encoding="utf-8"
+            )
+sys.exit(has_missed)

@@ -1,7 +1,10 @@
-"""Timing and reporting for the benchmarks. Every target is a ratio to something timed in the same run."""
+"""Timing and reporting for the benchmarks. Every speed target is a ratio to something timed in the same run."""
 
 import time
-from dataclasses import dataclass
+
+import numpy as np
+
+MISSED = "**missed**"
 
 
 def timed(work, repeats=1):
@@ -14,13 +17,20 @@ def timed(work, repeats=1):
     return min(seconds), result
 
 
-@dataclass
-class Figure:
-    work: str
-    measured: str
-    target: str = ""
-    is_met: bool | None = None
+def line(*cells):
+    return "| " + " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells) + " |"
 
-    def __str__(self):
-        verdict = {True: "met", False: "MISSED", None: ""}[None if self.is_met is None else bool(self.is_met)]
-        return f"| {self.work} | {self.measured} | {self.target} | {verdict} |"
+
+def heading(*names):
+    return f"\n{line(*names)}\n{'|---' * len(names)}|"
+
+
+TARGETS = heading("Work", "Measured", "Target", "")
+
+
+def figure(work, measured, target="", is_met=None):
+    return line(work, measured, target, "" if is_met is None else "met" if is_met else MISSED)
+
+
+def geometric_mean(values):
+    return float(np.exp(np.mean(np.log(list(values)))))

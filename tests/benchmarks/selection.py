@@ -11,7 +11,7 @@ from pymoo.optimize import minimize
 from sklearn.neighbors import NearestNeighbors
 
 from engine import select_features
-from tests.benchmarks.harness import Figure, timed
+from tests.benchmarks.harness import TARGETS, figure, timed
 from tests.data import suite_set
 
 
@@ -67,19 +67,20 @@ def compare(name, target, seed=0, **settings):
     ours, theirs = (mean_best_error(points, features.shape[1]) for points in (ours, theirs))
     measured = f"{slow / quick:.0f}x faster ({quick:.3f} s against {slow:.1f} s); front {ours:.4f} against {theirs:.4f}"
     work = f"MASE on {name}, {'exact' if found.exact else 'evolved'}"
-    return slow, Figure(
+    return slow, figure(
         work, measured, f"{target}x, a front no worse", slow / quick >= target and ours <= theirs + 1e-9
     )
 
 
-def figures():
-    baseline, figure = compare("maxwell", 15, may_enumerate=False)
-    yield figure
+def report():
+    yield TARGETS
+    baseline, row = compare("maxwell", 15, may_enumerate=False)
+    yield row
     yield compare("nasa93", 15, may_enumerate=False)[1]
     for name in ("desharnais", "china"):
         yield compare(name, 100)[1]
     seconds, _ = timed(lambda: select_features(*suite_set("maxwell"), "exact"))
-    yield Figure(
+    yield figure(
         "Exact front of maxwell",
         f"{seconds / baseline:.2f}x the textbook's time ({seconds:.1f} s)",
         "at most 4x",

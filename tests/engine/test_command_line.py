@@ -1,9 +1,11 @@
 import json
+import math
 import subprocess
 import sys
 
 import pytest
 
+from engine import read_table
 from engine.cli import is_command_line, run_command
 from engine.project.example import example_project
 from engine.project.file import save_project
@@ -70,6 +72,36 @@ def test_select(run):
     assert [one["features"] for one in found["front"][:2]] == [["Language"], ["Function points", "Language"]]
     assert found["suggested"] in [one["features"] for one in found["front"] if one["honest_error"] > 0]
     assert "all 255 subsets" in run("select", EXAMPLE)[1]
+
+
+def test_estimates_come_with_ranges_and_can_be_checked_by_hand(run):
+    _, found, _ = run(
+        "estimate", EXAMPLE, "new.csv", "--json", "--export", "out.csv", new="Function points\n200\n900\n"
+    )
+    for one in found["estimates"]:
+        assert one["p10"] < one["effort"] < one["expected"] < one["p80"] < one["p90"]
+        assert math.prod(
+            case["adjusted_effort"] ** case["weight"] for case in one["analogues"]
+        ) == pytest.approx(one["effort"])
+    assert found["total"]["p80"] < sum(one["p80"] for one in found["estimates"])
+    assert read_table("out.csv")["Expected"].sum() == pytest.approx(found["total"]["expected"])
+
+
+def test_evaluate_one_history_and_across_several(run):
+    # By hand: leaving out each of 100, 200, 600 and 900, the medians of the rest are 600, 600, 200 and 200.
+    _, found, _ = run("evaluate", "history.csv", "--recipes", "median", "--split", "leave-one-out", "--json")
+    assert [(one["recipe"], one["mae"], one["pred25"]) for one in found["results"]] == [("median", 500, 0)]
+    _, found, _ = run(
+        "evaluate", EXAMPLE, EXAMPLE, "--recipes", "median, Recommended", "--order-by", "started", "--json"
+    )
+    assert ([one["recipe"] for one in found["across"]], len(found["results"])) == (
+        ["recommended", "median"],
+        4,
+    )
+    assert (
+        "where Integrations is below 4"
+        in run("evaluate", EXAMPLE, "--recipes", "analogy", "--train-on", "integrations<4")[1]
+    )
 
 
 def test_roles_and_effort_can_be_named(run):

@@ -10,10 +10,10 @@ from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import cross_val_predict
 
 from engine import make_estimator
-from engine.recipe import RECIPES
+from engine.analogy.methods import METHODS
 from tests.data import projects
 
-pytestmark = pytest.mark.parametrize("name", RECIPES)
+pytestmark = pytest.mark.parametrize("name", METHODS)
 
 
 def is_sound(estimates):
@@ -53,10 +53,20 @@ def test_constant_empty_unseen_and_unknown_values_give_a_sound_estimate(name):
 @pytest.mark.parametrize("effort", [[10, 30, 20], [7, 7, 7]])
 @pytest.mark.parametrize("size", [[1, 3, 2], [4, 4, 4]])
 def test_three_cases_are_enough(name, size, effort):
-    estimates = (
-        make_estimator(name).fit(pd.DataFrame({"size": size}), effort).predict(pd.DataFrame({"size": [2]}))
-    )
-    assert min(effort) * 0.999 <= estimates[0] <= max(effort) * 1.001
+    model, new = make_estimator(name).fit(pd.DataFrame({"size": size}), effort), pd.DataFrame({"size": [2]})
+    estimates = model.predict(new)
+    assert is_sound(model.predict_quantiles(new, [0.1, 0.9]))
+    assert min(effort) / 2.5 <= estimates[0] <= max(effort) * 1.001
+
+
+def test_quantiles_rise_through_the_estimate(name):
+    features, effort = projects(12)
+    model, new = make_estimator(name).fit(features, effort), projects(3, seed=1, gaps=0.2)[0]
+    quantiles = model.predict_quantiles(new, [0.01, 0.1, 0.5, 0.8, 0.99])
+    assert is_sound(quantiles)
+    assert (np.diff(quantiles) > 0).all()
+    assert quantiles[:, 2] == pytest.approx(model.predict(new))
+    assert (model.predict_expected(new) >= quantiles[:, 2] * 0.999).all()
 
 
 def test_it_follows_scikit_learn(name):

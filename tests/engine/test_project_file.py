@@ -1,27 +1,35 @@
 import io
 import json
+import os
+import subprocess
+import sys
 import zipfile
+from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
+from operator import getitem, setitem
 
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import InputError
 from engine.cases import editing
 from engine.cases.filters import RowFilter
 from engine.labels import LabelSet
+from engine.project.evaluating import evaluation_basis
 from engine.project.example import example_project
 from engine.project.file import decode_project, encode_project, open_project, save_project
 from engine.project.forecaster import Forecaster
+from tests.data import ROOT
 
 PROJECT = example_project()
 SAVED = encode_project(PROJECT)
 
 
-def rewritten(change):
-    document = json.loads(zipfile.ZipFile(io.BytesIO(SAVED)).read("project.json"))
+def rewritten(change, saved=SAVED):
+    document = json.loads(zipfile.ZipFile(io.BytesIO(saved)).read("project.json"))
     change(document)
     with zipfile.ZipFile(output := io.BytesIO(), "w") as archive:
         archive.writestr("project.json", json.dumps(document))
@@ -31,7 +39,7 @@ def rewritten(change):
 def assert_same(opened, project):
     pd.testing.assert_frame_equal(opened.cases.frame, project.cases.frame, check_exact=True)
     assert list(opened.cases.exclusions) == list(project.cases.exclusions)
-    for name in ("columns", "filters", "source", "is_synthetic", "dismissed", "fingerprint"):
+    for name in ("columns", "filters", "source", "is_synthetic", "dismissed", "prices", "fingerprint"):
         assert getattr(opened.cases, name) == getattr(project.cases, name)
     assert not replace(opened, cases=project.cases).differs_from(project)
     assert opened.results == project.results
@@ -91,3 +99,113 @@ def test_a_failed_save_leaves_the_previous_file_and_no_litter(tmp_path, monkeypa
     with pytest.raises(InputError, match=r"No space left on device\. The previous version is untouched"):
         save_project(replace(PROJECT, seed=5), path)
     assert (list(tmp_path.iterdir()), open_project(path).seed) == ([path], 0)
+
+
+FIXTURE = ROOT / "tests" / "fixtures" / "format-1.precedent"
+
+
+def test_a_file_of_format_1_opens_whole():
+    project = open_project(FIXTURE)
+    assert (len(project.cases), project.cases.frame["Project"][0], project.cases.fingerprint) == (
+        81,
+        "Supplier app",
+        "1544d50ac4dd5ba6",
+    )
+    assert (
+        project.cases.column("Language").labels,
+        len(project.cases.filters),
+        project.cases.prices[-1],
+    ) == ((("COBOL", "Mainframe"),), 1, (2026, 120))
+    assert [(one.name, one.scenario_of) for one in project.planned] == [
+        ("CRM rewrite", None),
+        ("Smaller", "CRM rewrite"),
+    ]
+    assert (project.planned[0].inputs["Function points"].high, project.planned[0].left_out[0].reason) == (
+        500,
+        "Outsourced",
+    )
+    assert (project.ledger[0].actual, project.ledger[1].planned.override.effort) == (1_500, 7_000)
+    assert (project.recipe_name, project.conversions.currency, project.search.barred) == (
+        "Ours",
+        "EUR",
+        ("Sponsor",),
+    )
+    assert project.results.exploration.basis == project.search_basis
+    assert project.results.evaluation.basis == evaluation_basis(project)
+    assert project.current_estimate(project.planned[0]).range
+    assert_same(decode_project(encode_project(project)), project)
+
+
+def places(value, path=()):
+    yield path
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(min(len(value), 3)):
+            yield from places(value[key], (*path, key))
+
+
+@settings(max_examples=400)
+@given(
+    place=st.integers(0, 10**6),
+    junk=st.sampled_from(
+        [None, -1, 0, 1e308, 10**30, "", "x", "category", "effort", [], [[]], {}, True, "DELETE"]
+    ),
+)
+def test_any_changed_value_opens_or_is_refused_clearly(place, junk):
+    def change(document):
+        every = list(places(document))[1:]
+        *parents, key = every[place % len(every)]
+        holder = reduce(getitem, parents, document)
+        holder.pop(key) if junk == "DELETE" else setitem(holder, key, junk)
+
+    with suppress(InputError):
+        project = decode_project(rewritten(change, FIXTURE.read_bytes()))
+        assert_same(decode_project(encode_project(project)), project)
+
+
+@settings(max_examples=300)
+@given(
+    place=st.one_of(st.integers(0, 60), st.integers(-90, -1), st.integers(0, len(SAVED) - 1)),
+    byte=st.integers(0, 255),
+)
+def test_any_changed_byte_opens_unchanged_or_is_refused(place, byte):
+    data = bytearray(SAVED)
+    data[place] = byte
+    with suppress(InputError):
+        assert_same(decode_project(bytes(data)), PROJECT)
+
+
+KILLER = """
+import os, random, signal, sys, time
+from pathlib import Path
+from engine.project.file import open_project, save_project
+path, versions = Path(sys.argv[1]), [open_project(Path(name)) for name in sys.argv[2:]]
+save_project(versions[0], path)
+random.seed(0)
+for _ in range(200):
+    if not (child := os.fork()):
+        while True:
+            save_project(versions[1], path), save_project(versions[0], path)
+    time.sleep(random.uniform(0.002, 0.03))
+    os.kill(child, signal.SIGKILL), os.waitpid(child, 0)
+    print(open_project(path).seed, flush=True)
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="it forks, to kill 200 saves quickly")
+def test_a_save_killed_at_200_random_points_leaves_the_old_or_the_new_version(tmp_path):
+    versions = [tmp_path / f"{seed}.precedent" for seed in (1, 2)]
+    for seed, path in enumerate(versions, start=1):
+        save_project(replace(PROJECT, seed=seed), path)
+    done = subprocess.run(
+        [sys.executable, "-c", KILLER, tmp_path / "p.precedent", *versions],
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+    )
+    assert (len(done.stdout.split()), set(done.stdout.split())) == (200, {"1", "2"}), done.stderr
+    assert list(tmp_path.glob(".p.precedent.*.tmp")), "no kill landed inside a write"
+
+
+def test_a_folder_that_cannot_be_written_to_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"Could not save p\.precedent in .*gone"):
+        save_project(PROJECT, tmp_path / "gone" / "p.precedent")

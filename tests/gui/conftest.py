@@ -63,6 +63,7 @@ class User(Driver):
 def launch(app, qtbot, tmp_path, monkeypatch):
     """Starts the app, as often as a test likes. No thread may outlive its windows."""
     QSettings().clear()
+    monkeypatch.setenv("PRECEDENT_HOME", str(tmp_path / "home"))
     QLocale.setDefault(QLocale("en_GB"))
     answers, users, threads = deque(), [], threading.active_count()
     for name in ("choose", "file_to_open", "file_to_save"):

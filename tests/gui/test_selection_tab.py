@@ -12,7 +12,7 @@ from tests.data import full_of_ties
 
 @pytest.fixture
 def view(example):
-    view = example.tab(SelectionTab).front
+    view = example.tab(SelectionTab).pages.currentWidget()
     view.page.button.click()
     example.settle()
     return view
@@ -70,7 +70,7 @@ def test_a_front_is_saved_exported_and_goes_stale(example, view, launch, tmp_pat
     ]
     other = launch()
     other.window.files.open_path(tmp_path / "p.precedent")
-    reopened = other.tab(SelectionTab).front
+    reopened = other.tab(SelectionTab).pages.currentWidget()
     assert (reopened.found, reopened.stale.isVisible()) == (view.found, False)
     other.document.edit_cases("exclude", lambda cases: editing.exclude_rows(cases, [0], "why"))
     assert reopened.stale.isVisible()
@@ -84,12 +84,12 @@ def test_the_front_grows_live_and_cancel_keeps_it_and_a_proof_completes_it(user,
     user.document.edit(
         "search", lambda project: replace(project, search=Search(generations=10_000, may_enumerate=False))
     )
-    view = user.tab(SelectionTab).front
+    view = user.tab(SelectionTab).pages.currentWidget()
     view.page.button.click()
     qtbot.waitUntil(
         lambda: view.chart.found is not None and view.chart.found.selection.scored > 300, timeout=60_000
     )
-    user.window.jobs.cancel("search")
+    user.window.jobs.cancel("exploration")
     user.settle()
     kept = user.document.project.results.exploration
     assert not kept.selection.exact

@@ -14,7 +14,7 @@ from see_gui.charts.chart import Chart
 from see_gui.theme import colours
 from see_gui.widgets.basics import Choice
 
-_COMPONENTS = {0: "First principal component", 1: "Second principal component"}
+_COMPONENTS = {0: "PCA component 1", 1: "PCA component 2"}
 
 
 def _columns(augmented: Augmented) -> dict[Any, str]:
@@ -133,6 +133,7 @@ class BeforeAndAfter(Chart):
                 if found.names
                 else " to ".join(map(formats.measure, found.edges[spot : spot + 2]))
             )
-            return f"{name}\nReal {formats.percent(found.real[spot])}, with synthetic {formats.percent(found.augmented[spot])}"
+            before, after = formats.percent(found.real[spot]), formats.percent(found.augmented[spot])
+            return f"{name}\nReal {before}, with synthetic {after}"
 
         self.hover(middle, np.full(len(middle), np.nan), describe)

@@ -92,9 +92,8 @@ class AnalogueTable(TableCard):
         self._model.set_frame(pd.DataFrame(rows, columns=list(_TIPS)))
         self.view.setColumnWidth(0, 330 if any(one.parents for one in analogues) else 220)
         count = formats.number(estimate.analogue_count)
-        self.heading.setText(
-            f"Past projects behind it ({count if len(analogues) == estimate.analogue_count else f'{len(analogues)} of {count}'})"
-        )
+        listed = "" if len(analogues) == estimate.analogue_count else f"{len(analogues)} of "
+        self.heading.setText(f"Past projects behind it ({listed}{count})")
 
     def _toggle(self, row: int) -> None:
         planned, case, name = (

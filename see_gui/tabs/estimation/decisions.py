@@ -104,7 +104,7 @@ class UnitsDialog(FormDialog):
         self.prices.setPlaceholderText("2022  100\n2023  106\n2024  109")
         self.prices.setAccessibleName("Price index")
         self.prices.setTabChangesFocus(True)
-        about = "For a history in money: a year and its price index on each line. Past amounts are then brought to the last year's prices."
+        about = "For a history in money: a year and its index on each line, to bring past amounts to today's prices."
         super().__init__(
             parent,
             "Units and cost",

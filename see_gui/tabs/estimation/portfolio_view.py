@@ -49,7 +49,10 @@ def _add_up(project: Project, forecaster: Forecaster, progress: Progress) -> Por
             ranges.append(spread)
     total = simulate_total(ranges, project.shared_overrun, project.seed, progress)
     return Portfolio(
-        estimates, estimates_table(project.planned, estimates).dropna(axis=1, how="all"), total, len(ranges)
+        estimates,
+        estimates_table(project.planned, estimates).replace("", None).dropna(axis=1, how="all"),
+        total,
+        len(ranges),
     )
 
 
@@ -82,6 +85,7 @@ class PortfolioView(View):
         view = TableView(
             "Planned projects", FrameModel(writers, {"Expected": sentences.RANGE_TIPS["Expected"]})
         )
+        view.horizontalHeader().setStretchLastSection(True)
         more = button("Import…", context.files.choose_planned, "Add planned projects from a file", "link")
         self.table = TableCard("Planned projects", view, context.jobs, more)
         super().__init__(

@@ -3,7 +3,6 @@
 from engine.project.conversions import Conversions
 from engine.project.estimate import Estimate, Range
 from engine.project.planned import Input, Uncertain
-from engine.recipe import title_of
 from see_gui import formats
 
 RANGE_TIPS = {
@@ -11,6 +10,7 @@ RANGE_TIPS = {
     "P80 budget": "A budget with an 80% chance of being enough.",
     "Expected": "The average outcome. Add up these, not 50/50 figures, which would leave a total short.",
 }
+_CHECKERS = {"atlm": "regression (ATLM)", "forest": "random forest"}
 UNSUPPORTED = "This history cannot support an estimate"
 
 
@@ -39,24 +39,20 @@ def equivalents(effort: float, unit: str, conversions: Conversions) -> str:
     ]
     if conversions.hourly_rate:
         terms.append(f"{formats.number(conversions.hourly_rate)} {conversions.currency}".strip() + " an hour")
-    return f"That is {', '.join(formats.amount(*one) for one in found)} (at {', '.join(terms)})."
+    return f"In other terms: {' or '.join(formats.amount(*one) for one in found)} (at {', '.join(terms)})."
 
 
-def cross_check(others: dict[str, float], disagrees: bool, unit: str) -> str:
-    names = {"atlm": "a regression (ATLM)", "forest": "a random forest"}
+def cross_check(others: dict[str, float], disagreeing: list[str], unit: str) -> str:
     said = " and ".join(
-        f"{names.get(name, title_of(name))} gives {formats.amount(effort, unit)}"
-        for name, effort in others.items()
+        f"a {_CHECKERS[name]} gives {formats.amount(effort, unit)}" for name, effort in others.items()
     )
-    verdict = (
-        "They disagree with this estimate by more than half, so treat it with care."
-        if disagrees
-        else "They broadly agree."
-    )
-    return f"As a cross-check, {said}. {verdict}"
+    if not disagreeing:
+        return f"As a cross-check, {said}. They broadly agree."
+    who = "Both disagree" if len(disagreeing) > 1 else f"The {_CHECKERS[disagreeing[0]]} disagrees"
+    return f"As a cross-check, {said}. {who} with the estimate, so look at the analogues with care."
 
 
 def spelled_input(value: Input | None) -> str:
     if isinstance(value, Uncertain):
-        return f"{formats.an_input(value.low)} to {formats.an_input(value.high)}, likely {formats.an_input(value.likely)}"
+        return "{} to {}, likely {}".format(*map(formats.an_input, (value.low, value.high, value.likely)))
     return formats.an_input(value)

@@ -32,14 +32,14 @@ class Findings:
     tornado: list[Response]
     curve: Response
     scenarios: pd.DataFrame
-    others: tuple[dict[str, float], bool] | None = None
+    others: tuple[dict[str, float], list[str]] | None = None
 
 
 def _scenario_table(scenarios: list[Planned], estimates: list[Estimate], unit: str) -> pd.DataFrame:
     names = dict.fromkeys(name for one in scenarios for name in one.inputs)
     differing = [name for name in names if len({one.inputs.get(name) for one in scenarios}) > 1]
     columns = {
-        " ": [formats.with_unit("Estimate", unit), "Against the first", *sentences.RANGE_TIPS, *differing]
+        " ": [formats.with_unit("Estimate", unit), "Against the first", *differing, *sentences.RANGE_TIPS]
     }
     for one, estimate in zip(scenarios, estimates, strict=True):
         effort, spread = estimate.standing(one.override)
@@ -47,9 +47,12 @@ def _scenario_table(scenarios: list[Planned], estimates: list[Estimate], unit: s
         figures = [
             formats.amount(effort),
             formats.factor(effort / first),
+        ]
+        columns[one.name] = [
+            *figures,
+            *(sentences.spelled_input(one.inputs.get(name)) for name in differing),
             *sentences.range_figures(spread).values(),
         ]
-        columns[one.name] = [*figures, *(sentences.spelled_input(one.inputs.get(name)) for name in differing)]
     return pd.DataFrame(columns)
 
 

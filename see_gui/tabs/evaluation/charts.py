@@ -39,7 +39,8 @@ class ErrorBoxes(_Comparison):
 
         def describe(spot: int) -> str:
             low, lower, middle, upper, high = map(formats.percent, boxes[spot])
-            return f"{title_of(scores[spot].name)}\nMedian {middle}\nHalf: {lower} to {upper}\nNine in ten: {low} to {high}"
+            spread = f"Half: {lower} to {upper}\nNine in ten: {low} to {high}"
+            return f"{title_of(scores[spot].name)}\nMedian {middle}\n{spread}"
 
         self.hover(np.full(len(rows), np.nan), rows, describe)
 
@@ -75,6 +76,9 @@ class Radar(_Comparison):
 
         def describe(spot: int) -> str:
             method, metric = divmod(spot, len(RADAR_METRICS))
-            return f"{title_of(scores[method].name)}\n{METRIC_NAMES[RADAR_METRICS[metric]]}: {formats.percent(shares.flat[spot])} of the best"
+            share = formats.percent(shares[method, metric])
+            return (
+                f"{title_of(scores[method].name)}\n{METRIC_NAMES[RADAR_METRICS[metric]]}: {share} of the best"
+            )
 
         self.hover((shares * x[:-1]).ravel(), (shares * y[:-1]).ravel(), describe)

@@ -1,5 +1,6 @@
 """The Evaluation tab."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -34,12 +35,12 @@ _PURPOSE = (
     "Each method estimates your past projects without being told their effort. You see which does best on your "
     "history, and whether the difference is more than chance."
 )
-_COLUMNS = {
+_COLUMNS: dict[str, tuple[str, Callable[[float], str]]] = {
     "MAE from": ("The lower end of the MAE's 95% confidence interval.", formats.measure),
     "MAE to": ("The upper end of the MAE's 95% confidence interval.", formats.measure),
     "p": (
         "Below 0.05, the difference from the best is unlikely to be chance (Wilcoxon, with Holm's correction).",
-        partial(formats.fixed, decimals=3),
+        lambda p: formats.fixed(p, 3) if p >= 0.001 else f"<{formats.fixed(0.001, 3)}",
     ),
     "Effect": (
         "How consistently the best is closer: 1 is on every project, 0 is no more often than not.",

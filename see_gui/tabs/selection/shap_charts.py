@@ -51,7 +51,7 @@ class WeightBars(_ShapChart):
             table["Spread"].to_numpy() / total,
             table["Weight"].to_numpy(),
         )
-        self.x_axis.describe("Share of all features'", write=formats.percent)
+        self.x_axis.describe("Share of the total", write=formats.percent)
         for values, offset, colour in (
             (importance, -0.39, blue),
             (spread, -0.13, colours().faint),
@@ -64,8 +64,8 @@ class WeightBars(_ShapChart):
         self.frame([0, 1.05 * max(*importance, *spread, *weight)], [-0.5, len(names) - 0.5], 0)
 
         def describe(spot: int) -> str:
-            figures = f"{formats.measure(table['Importance'][spot])} ± {formats.measure(table['Spread'][spot])} {self.unit}"
-            return f"{names[spot]}\nImportance {figures}\nWeight {formats.percent(weight[spot])}"
+            figures = " ± ".join(formats.measure(table[name][spot]) for name in ("Importance", "Spread"))
+            return f"{names[spot]}\nImportance {figures} {self.unit}\nWeight {formats.percent(weight[spot])}"
 
         self.hover(np.full(len(rows), np.nan), rows, describe)
 

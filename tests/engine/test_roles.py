@@ -1,0 +1,232 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from engine import InputError
+from engine.cases import editing
+from engine.cases.filters import isbsg_presets
+from engine.cases.health import check_health
+from engine.cases.importing import import_cases, merge_cases, reading_like, why_no_effort
+from engine.cases.schema import Role
+from engine.tables.delimited import split_text
+from engine.tables.export import export_tables
+from engine.tables.options import Kind, ReadOptions
+from engine.tables.reader import interpret, load_table
+from tests.data import imported, isbsg_like, needs_data, projects
+
+FEATURES, EFFORT = projects(60)
+SIZE, RANDOM = FEATURES["size"], np.random.default_rng(5)
+GUESS = (EFFORT * RANDOM.lognormal(0, 0.25, 60)).round()
+
+
+def table(text, options=None):
+    return interpret([split_text(text)], options or ReadOptions()).settled()
+
+
+def cases_with(effort=EFFORT, **columns):
+    return import_cases(table(FEATURES.assign(**columns, Effort=effort).to_csv(index=False)))
+
+
+def left_out(cases):
+    return {column.name for column in cases.columns if column.role not in (Role.FEATURE, Role.EFFORT)}
+
+
+@needs_data
+@pytest.mark.parametrize(
+    ("name", "effort", "never", "fair"),
+    [
+        ("desharnais.arff", "Effort", "Project Length YearEnd", "PointsNonAjust Language"),
+        ("Desharnais.csv", "Effort", "id Project Length YearEnd", "PointsAjust"),
+        ("desharnais-train.xls", "Effort", "ID", "PointsAdjust"),
+        ("maxwell.arff", "Effort", "Duration", "Size T01 App"),
+        (
+            "china.arff",
+            "Effort",
+            "ID N_effort PDR_AFP PDR_UFP NPDR_AFP NPDU_UFP Duration Dev.Type",
+            "AFP Added",
+        ),
+        ("COCOMO-81.csv", "actual", "num", "loc time sced"),
+        ("nasa93.arff", "act_effort", "recordnumber", "time equivphyskloc"),
+        ("miyazaki94.arff", "MM", "ID", "KLOC"),
+        (
+            "kitchenham.arff",
+            "Actual.effort",
+            "Project Actual.duration",
+            "First.estimate Adjusted.function.points",
+        ),
+        ("albrecht.arff", "Effort", "", "AdjFP RawFPcounts"),
+        ("kemerer.arff", "EffortMM", "ID Duration", "KSLOC"),
+        (
+            "isbsg10.arff",
+            "S_effort",
+            "ID N_effort N_effort_level1 N_PDR N_PDR1 SDR PET PIT TOT_Defects",
+            "FS",
+        ),
+        ("usp05.arff", "Effort", "ID", "UFP Lang TeamSize"),
+        ("UCP_Dataset.csv", "Real_Effort_Person_Hours", "Project_No Real_P20", "UUCW TCF"),
+        (
+            "Sip-task-info.csv",
+            "HoursActual",
+            "TaskNumber StatusCode DeveloperHoursActual TaskPerformance DeveloperPerformance",
+            "HoursEstimate",
+        ),
+        (
+            "CESAW_task_fact.csv",
+            "task_actual_time_minutes",
+            "plan_item_key task_actual_complete_date",
+            "task_plan_time_minutes",
+        ),
+    ],
+)
+def test_public_files_get_their_roles(name, effort, never, fair):
+    cases = imported(name, effort if name == "isbsg10.arff" else None)
+    assert cases.with_role(Role.EFFORT).name == effort
+    assert set(never.split()) <= left_out(cases)
+    assert not set(fair.split()) & left_out(cases)
+
+
+@needs_data
+def test_the_quirks_of_public_files():
+    assert all(name in why_no_effort(imported("isbsg10.arff")) for name in ("N_effort", "S_effort"))
+    cesaw, sip = imported("CESAW_task_fact.csv"), imported("Sip-task-info.csv")
+    assert (cesaw.column("plan_item_key").role, cesaw.column("person_key").kind) == (
+        Role.GROUP,
+        Kind.CATEGORY,
+    )
+    tasks = sip.frame.drop_duplicates("TaskNumber")
+    assert (len(sip), len(tasks), round(tasks["HoursActual"].sum())) == (12_299, 10_266, 95_002)
+    finished = tasks[tasks["StatusCode"].isin(["FINISHED", "COMPLETED", "RELEASED", "CHRONICLE"])]
+    assert sip.training.effort.sum() == pytest.approx(finished["HoursActual"].sum())
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"a": (EFFORT / 152).round(2)},
+        {"a": np.log(EFFORT).round(3)},
+        {"a": (EFFORT / SIZE).round(1)},
+        {"a": (100 * SIZE / EFFORT).round(2)},
+        {"a": (EFFORT / (SIZE + 100 * FEATURES["team"])).round(2)},
+        {"a": EFFORT - GUESS, "Estimate": GUESS},
+        {"a": (100 * (EFFORT / GUESS - 1)).round(), "Estimate": GUESS},
+        dict(zip("abc", (RANDOM.dirichlet([4, 6, 3], 60).T * EFFORT).round(), strict=True)),
+    ],
+    ids=["unit", "log", "rate", "productivity", "rate over a sum", "difference", "overrun", "parts"],
+)
+def test_leaks_are_found_by_their_values_alone(columns):
+    cases = cases_with(**columns)
+    assert left_out(cases) == set(columns) - {"Estimate"}
+    assert cases.column("a").reason
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Duration (months)",
+        "Defects found",
+        "Total cost",
+        "Test hours",
+        "actualTeamSize2 days",
+        "Schedule overrun",
+    ],
+)
+def test_outcomes_are_found_by_their_names(name):
+    assert left_out(cases_with(**{name: RANDOM.integers(1, 30, 60)})) == {name}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Planned duration",
+        "Estimated hours",
+        "Team experience (months)",
+        "Number of screens",
+        "Real-time",
+        "Budget",
+    ],
+)
+def test_fair_columns_stay_however_well_they_predict(name):
+    assert left_out(cases_with(**{name: (EFFORT * RANDOM.lognormal(0, 0.08, 60)).round()})) == set()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_honest_tables_raise_no_alarm_whatever_their_length(seed):
+    features, effort = projects(6 + seed**2, seed, noise=0.15)
+    assert left_out(import_cases(table(features.assign(Effort=effort).to_csv(index=False)))) == set()
+
+
+def test_calculated_effort_and_integer_codes_are_pointed_out():
+    cases = cases_with(effort=20 * SIZE, Platform=RANDOM.integers(1, 5, 60))
+    assert cases.column("size").role is Role.FEATURE
+    assert {"calculated", "codes:Platform"} <= {finding.key for finding in check_health(cases)}
+
+
+def test_cost_is_offered_when_hours_are_mostly_empty():
+    cases = import_cases(
+        table(
+            FEATURES.assign(Hours=np.where(np.arange(60) < 9, EFFORT, np.nan), Cost=EFFORT * 90).to_csv(
+                index=False
+            )
+        )
+    )
+    assert '"Hours" (9 of 60 rows filled) and "Cost" (60 of 60 rows filled)' in why_no_effort(cases)
+
+
+TRACKER = """Task,Team,Status,Points,Hours
+T1,Web,Done,1,5
+T2,Web,Done,2,9
+T2,Core,Done,2,9
+T3,Core,In Progress,3,2
+T4,Core,Done,5,30
+T5,Web,Cancelled,8,1
+"""
+
+
+def test_repeated_and_unfinished_rows_are_set_aside_whatever_the_order():
+    header, *rows = TRACKER.splitlines()
+    cases, backwards = (import_cases(table("\n".join([header, *order]))) for order in (rows, rows[::-1]))
+    assert (cases.training.effort.tolist(), len(cases), len(cases.set_aside_counts)) == ([5, 9, 30], 6, 3)
+    assert cases.training.features["Team"].tolist() == backwards.training.features["Team"].tolist()[::-1]
+
+
+def test_importing_again_updates_by_name_appends_and_keeps_roles():
+    cases = editing.exclude_rows(
+        editing.set_role(import_cases(table(TRACKER)), ["Team"], Role.IGNORED), [0], "mine"
+    )
+    more = "HOURS;task;status;Note\n20;t3;done;x\n6;T1;Done;y\n2 days;T6;Done;z\n".replace(
+        "20;", "20 h;"
+    ).replace("6;T1", "6 h;T1")
+    merged, added, updated = merge_cases(
+        cases, table(more, reading_like(cases, ReadOptions(convert_time=True)))
+    )
+    assert (added, updated, merged.column("Team").role, merged.column("Note").role) == (
+        1,
+        2,
+        Role.IGNORED,
+        Role.IGNORED,
+    )
+    assert merged.training.effort.tolist() == [9, 20, 30, 16]
+    assert (merged.frame["Points"][3], merged.exclusions[0]) == (3, "mine")
+    with pytest.raises(InputError, match="None of this table's columns"):
+        merge_cases(cases, table("a,b\n1,2\n"))
+
+
+def test_the_isbsg_filters_on_a_workbook_the_size_of_the_release(tmp_path):
+    frame = isbsg_like()
+    export_tables(tmp_path / "release.xlsx", {"Notes": pd.DataFrame({"About": ["Generated"]}), "Data": frame})
+    cases = import_cases(load_table(tmp_path / "release.xlsx", ReadOptions()), effort="Summary Work Effort")
+    assert (cases.frame.shape, cases.column("Application Type").kind) == ((11_848, 233), Kind.SEVERAL)
+    steps = [
+        frame["Data Quality Rating"].isin(["A", "B"]),
+        frame["UFP rating"] == "A",
+        frame["Resource Level"] == 1,
+        frame["Development Type"] == "New Development",
+        frame["Count Approach"].isin(["IFPUG 4+", "NESMA"]),
+        frame["Normalised Work Effort"] / frame["Summary Work Effort"] <= 1.2,
+    ]
+    preset = isbsg_presets(list(cases.frame))["ISBSG new developments"]
+    assert editing.set_filters(cases, preset).left_after_each_filter() == [
+        11_848,
+        *np.logical_and.accumulate(steps).sum(axis=1),
+    ]
+    assert isbsg_presets(["Effort"]) == {}
