@@ -23,7 +23,7 @@ UNUSED_FILES = re.compile(
     r"|plugins/(egldeviceintegrations|generic|networkinformation|tls|wayland-graphics-integration-server)/"
     r"|platformthemes/libqgtk3|virtualkeyboard|platforms/(lib)?q(eglfs|linuxfb|minimal|vkkhr|vnc)"
     r"|imageformats/(lib)?q(?!svg)|Qt6?(Qml|Quick|Network|Pdf|EglF)|opengl32sw"
-    r"|scipy/(io|datasets)/|sklearn/datasets/(data|descr|images)/|numba/np/ufunc/tbbpool"
+    r"|sklearn/datasets/(data|descr|images)/|numba/np/ufunc/tbbpool"
 )
 # On Linux the desktop's own X, font and GL libraries are used: copies would clash with its drivers. Those that
 # Python needs, and the small X helpers that desktops often lack, come along.

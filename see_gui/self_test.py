@@ -35,6 +35,13 @@ class Driver:
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
+def keep_settings_in(folder: str) -> None:
+    """So that the user's own settings, recent files and recovery copies stay as they are."""
+    os.environ["PRECEDENT_HOME"] = folder
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+
+
 def expect(condition: object, otherwise: str) -> None:
     if not condition:
         raise RuntimeError(otherwise)
@@ -65,10 +72,7 @@ def run_self_test(arguments: list[str]) -> int:
     from see_gui.self_test_checks import CHECKS
 
     with tempfile.TemporaryDirectory() as folder:
-        # The user's own settings and recent files stay as they are.
-        os.environ["PRECEDENT_HOME"] = folder
-        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+        keep_settings_in(folder)
         app = QApplication(sys.argv[:1])
         prepare(app)
         driver = Driver(Path(folder))

@@ -33,7 +33,8 @@ def read_cells(
 ) -> pd.Series:
     """Cells as values of the column's kind. Anything that does not fit is an error that names its place."""
     grid = np.empty(len(cells), dtype=object)
-    grid[:] = ["" if cell is None or cell is pd.NaT or cell != cell else cell for cell in cells]
+    grid[:] = cells
+    grid[pd.isna(grid)] = ""
     numbers = np.arange(1, len(cells) + 1) if row_numbers is None else row_numbers
     unit = column.unit if column.unit in HOURS_IN.keys() | CURRENCIES else ""
     reader = ColumnReader(column.name, Survey(grid), numbers, replace(style, convert_time=True), unit=unit)

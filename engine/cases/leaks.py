@@ -123,7 +123,7 @@ class _Search:
 
     def pairs(self) -> None:
         places = np.array(self.open_columns(), dtype=int)
-        count = min(len(self.effort), max(_PAIR_BUDGET // max(len(places), 1) ** 2, 16))
+        count = min(len(self.effort), max(_PAIR_BUDGET // max(len(places), 1) ** 2, 16), 400)
         for target, firsts, seconds, is_ratio in self._forms():
             left = (target[:count, None] - firsts[:count, places]).astype(np.float32)
             right = seconds[:count, places].astype(np.float32)

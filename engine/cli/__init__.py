@@ -1,5 +1,6 @@
 """The command line: a thin shell over the engine. A command's module loads only when it runs."""
 
+import gc
 import io
 import os
 import sys
@@ -21,6 +22,9 @@ def run_command(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a terminal that lacks a character shows its code
             stream.reconfigure(errors="backslashreplace")
+    gc.set_threshold(
+        100_000
+    )  # by default, a quarter of a short command goes on collecting while libraries load
     try:
         chosen = build_parser().parse_args(arguments)
         print(import_module(f"engine.cli.{chosen.command}").run(chosen), flush=True)

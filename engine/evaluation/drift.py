@@ -31,8 +31,8 @@ def check_drift(
     if len(actual) < _FEWEST_TESTED:
         return None
     factor = float(np.exp(np.median(actual - estimated)))
-    if signed_rank_test(actual, estimated)[0] >= ALPHA or 1 / _NOTABLE < factor < _NOTABLE:
-        return False, f"No drift: the latest {len(actual):,} projects took about what earlier ones suggest."
+    if 1 / _NOTABLE < factor < _NOTABLE or signed_rank_test(actual, estimated)[0] >= ALPHA:
+        return False, f"The latest {len(actual):,} projects show no clear drift."
     return True, (
         f"The history has drifted: the latest {len(actual):,} projects typically took {abs(factor - 1):.0%} "
         f"{'more' if factor > 1 else 'less'} effort than earlier ones suggest. Consider a filter on recent projects."

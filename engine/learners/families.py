@@ -138,7 +138,9 @@ class Learner:
         cases = cases.sample(_FAMILIES[family].most_cases, seed)
         design, effort = Design.of(cases), cases.effort
         centre, spread = float(effort.mean()), float(effort.std() if np.ptp(effort) else 1)
-        model = _FAMILIES[family].fit(design.coarse_matrix(cases.values), (effort - centre) / spread, seed, progress)
+        model = _FAMILIES[family].fit(
+            design.coarse_matrix(cases.values), (effort - centre) / spread, seed, progress
+        )
         return cls(family, model, design, centre, spread, (float(effort.min()), float(effort.max())))
 
     def predict(self, values: Floats, progress: Progress = SILENT) -> Floats:

@@ -91,7 +91,7 @@ def parse_date(text: str, day_first: bool = True) -> int | None:
 def day_order(texts: Iterable[str]) -> tuple[set[bool], str | None]:
     """Which orders the dates prove (True for day first), and one date that could be read either way."""
     proven, open_date = set(), None
-    for text in {text[:10] for text in texts}:
+    for text in texts:
         if (found := _YEAR_LAST.match(text)) and found[2] != ".":
             first, second = int(found[1]), int(found[3])
             if max(first, second) > 12:

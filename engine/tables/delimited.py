@@ -11,7 +11,7 @@ from charset_normalizer import from_bytes
 
 from engine.errors import InputError
 from engine.progress import SILENT, Progress
-from engine.tables.limits import MAX_COLUMNS, check_shape
+from engine.tables.limits import check_cells, check_shape
 from engine.tables.sheet import Sheet
 
 # In order of preference: a comma is the likeliest of them to be part of a value.
@@ -59,10 +59,10 @@ def split_text(text: str, separator: str | None = None, progress: Progress = SIL
     separator = separator or _guess_separator(text)
     if len(separator) != 1 or separator in '"\r\n':
         raise InputError("The separator must be one character, other than a quotation mark.")
-    if re.search(
-        rf"(?:\A|\n)(?:[^\n\r\"{re.escape(separator)}]*+{re.escape(separator)}){{{MAX_COLUMNS}}}", text
-    ):
-        check_shape(1, MAX_COLUMNS + 1)
+    # Counting is far quicker than splitting. It allows for as many breaks and separators again inside quotes.
+    check_shape(text.count("\n") // 2, 1)
+    check_shape(1, text.partition("\n")[0].partition("\r")[0].count(separator) // 2)
+    check_cells(text.count(separator) // 2)
     rows: list[list[str]] = []
     # A quotation mark that is never closed swallows the rest of the file, and this last line with it.
     records, width = _records(text + "\n\0", separator), 1

@@ -39,11 +39,16 @@ def check_unpacked(size: int) -> None:
         )
 
 
+def _check(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise InputError(f"The table spans at least {count:,} {what}; the limit is {limit:,}.")
+
+
+def check_cells(cells: int) -> None:
+    _check(cells, MAX_CELLS, "cells")
+
+
 def check_shape(rows: int, columns: int) -> None:
-    for count, limit, what in (
-        (rows, MAX_ROWS, "rows"),
-        (columns, MAX_COLUMNS, "columns"),
-        (rows * columns, MAX_CELLS, "cells"),
-    ):
-        if count > limit:
-            raise InputError(f"The table spans at least {count:,} {what}; the limit is {limit:,}.")
+    _check(rows, MAX_ROWS, "rows")
+    _check(columns, MAX_COLUMNS, "columns")
+    check_cells(rows * columns)

@@ -96,17 +96,20 @@ class Survey:
 
     @cached_property
     def day_evidence(self) -> tuple[set[bool], str | None]:
-        return day_order(cell.strip() for cell in self.distinct if type(cell) is str)
+        return day_order({cell.lstrip()[:10] for cell in self.distinct if type(cell) is str})
 
     @staticmethod
     def _date(cell: object, day_first: bool) -> float | None:
         if isinstance(cell, str):
-            seconds = parse_date(cell, day_first)
-            return parse_date(as_text(cell), day_first) if seconds is None else seconds
+            return parse_date(as_text(cell), day_first)
         return round((cell - _EPOCH).total_seconds()) if isinstance(cell, datetime) else None
 
     def seconds(self, day_first: bool) -> Floats:
-        return np.array([self._date(cell, day_first) for cell in self.distinct], dtype=float)
+        quick = [parse_date(cell, day_first) if type(cell) is str else None for cell in self.distinct]
+        seconds = np.array(quick, dtype=float)
+        for place in np.flatnonzero(np.isnan(seconds)):
+            seconds[place] = self._date(self.distinct[place], day_first)
+        return seconds
 
     def strays(self, values: Floats) -> Bools:
         """Which rows have something in them that gave no value."""

@@ -28,7 +28,9 @@ class Explainer:
         self.base = float(learner.predict(background).mean())
         self._trees: Any = None
         if learner.family != "svr":
-            masker = shap.maskers.Independent(learner.design.coarse_matrix(background), max_samples=len(background))
+            masker = shap.maskers.Independent(
+                learner.design.coarse_matrix(background), max_samples=len(background)
+            )
             self._trees = shap.TreeExplainer(learner.model, masker, feature_perturbation="interventional")
 
     def values(self, cases: Floats, progress: Progress = SILENT) -> Floats:

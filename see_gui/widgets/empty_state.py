@@ -40,6 +40,10 @@ class OrEmpty(QStackedWidget):
     def is_empty(self) -> bool:
         return self.currentIndex() == 1
 
+    @property
+    def is_stale(self) -> bool:
+        return self._grace.isActive() or not self.veil.isHidden()
+
     def show_content(self) -> None:
         self.setCurrentIndex(0)
 

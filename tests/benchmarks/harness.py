@@ -1,8 +1,14 @@
 """Timing and reporting for the benchmarks. Every speed target is a ratio to something timed in the same run."""
 
+import os
+import subprocess
+import sys
 import time
 
 import numpy as np
+import pandas as pd
+
+from tests.data import DATA, ROOT, projects
 
 MISSED = "**missed**"
 
@@ -34,3 +40,38 @@ def figure(work, measured, target="", is_met=None):
 
 def geometric_mean(values):
     return float(np.exp(np.mean(np.log(list(values)))))
+
+
+def in_new_process(*arguments):
+    """Seconds, peak memory in GB and output of a Python process, started in the checkout."""
+    began = time.perf_counter()
+    with subprocess.Popen(
+        [sys.executable, *map(str, arguments)], cwd=ROOT, stdout=subprocess.PIPE, text=True
+    ) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    assert not status, f"{arguments} failed"
+    return (
+        time.perf_counter() - began,
+        usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9,
+        output,
+    )
+
+
+def histories(folder):
+    """Each history's title and file. The generated ones are new in every run, so nothing can be tuned to them."""
+    random = np.random.default_rng()
+    features, effort = projects(int(random.integers(100, 400)), seed=int(random.integers(2**31)), gaps=0.05)
+    features.assign(Effort=effort).to_csv(folder / "fresh.csv", index=False)
+    wide = pd.DataFrame(random.lognormal(3, 0.7, (1_000, 1_000)).round(1)).add_prefix("x")
+    wide.assign(Effort=(wide["x0"] * wide["x1"] ** 0.5 * random.lognormal(2, 0.4, 1_000)).round()).to_csv(
+        folder / "wide.csv", index=False
+    )
+    return {
+        "15 cases": DATA / "kemerer.arff",
+        "Fresh, 100 to 400": folder / "fresh.csv",
+        "499": DATA / "china.arff",
+        "SiP": DATA / "Sip-task-info.csv",
+        "CESAW": DATA / "CESAW_task_fact.csv",
+        "1,000 x 1,000": folder / "wide.csv",
+    }

@@ -82,7 +82,9 @@ def test_an_uncertain_input_widens_the_range_and_keeps_the_estimate():
     before, after = (np.log(one.range.at(0.9) / one.range.at(0.1)) for one in (ESTIMATE, unsure))
     assert unsure.effort == ESTIMATE.effort == pytest.approx(unsure.range.at(0.5))
     # Independent spreads add as squares. That triangle's 10th and 90th percentiles are 324 and 717.
-    low, high = (FORECASTER.estimate(PROJECT, PLANNED.with_input(SIZE, size)).effort for size in (324.0, 717.0))
+    low, high = (
+        FORECASTER.estimate(PROJECT, PLANNED.with_input(SIZE, size)).effort for size in (324.0, 717.0)
+    )
     assert after == pytest.approx(np.hypot(before, np.log(high / low)), rel=0.15)
     with pytest.raises(InputError, match="from low to high"):
         read_typed(PROJECT.cases, SIZE, "450 to 300")

@@ -116,7 +116,12 @@ def test_ranges_hold_on_small_histories(count):
     held = []
     for seed in range(80):
         features, effort = projects(count + 20, seed=seed + 10)
-        low, high = make_estimator().fit(features[:count], effort[:count]).predict_quantiles(features[count:], [0.1, 0.9]).T
+        low, high = (
+            make_estimator()
+            .fit(features[:count], effort[:count])
+            .predict_quantiles(features[count:], [0.1, 0.9])
+            .T
+        )
         held.append(np.mean((low <= effort[count:]) & (high >= effort[count:])))
     assert 0.76 < np.mean(held) < 0.9, np.mean(held)
 

@@ -7,16 +7,13 @@ from PySide6.QtCore import QCoreApplication, QEvent, QLocale, QSettings
 from PySide6.QtWidgets import QDialog
 
 from see_gui.app import prepare
-from see_gui.self_test import Driver
+from see_gui.self_test import Driver, keep_settings_in
 from see_gui.widgets import prompts
 
 
 @pytest.fixture(scope="session")
 def app(qapp, tmp_path_factory):
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(
-        QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path_factory.mktemp("settings"))
-    )
+    keep_settings_in(str(tmp_path_factory.mktemp("settings")))
     prepare(qapp)
     yield qapp
     gc.enable()

@@ -1,0 +1,72 @@
+"""Make the pictures in docs/ from the real window, with the synthetic example."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtCore import QLocale
+from PySide6.QtWidgets import QApplication, QWidget
+
+from resources import DOCS, EXAMPLE
+from see_gui.app import prepare
+from see_gui.importing.dialog import ImportDialog
+from see_gui.self_test import Driver, keep_settings_in
+from see_gui.tabs.augmentation.tab import AugmentationTab
+from see_gui.tabs.case_base.tab import CaseBaseTab
+from see_gui.tabs.estimation.tab import EstimationTab
+from see_gui.tabs.evaluation.tab import EvaluationTab
+from see_gui.tabs.selection.front_view import FrontView
+from see_gui.tabs.selection.shap_view import ShapView
+from see_gui.tabs.selection.tab import SelectionTab
+
+
+def take_pictures(driver: Driver) -> None:
+    window = driver.window
+
+    def take(name: str, widget: QWidget = window) -> None:
+        path = DOCS / "pictures" / f"{name}.png"
+        for _ in range(3):  # charts lay their axes out over several paints
+            driver.settle()
+            widget.grab().save(str(path))
+        Image.open(path).convert("RGB").quantize(255, Image.Quantize.FASTOCTREE).save(path, optimize=True)
+
+    synthetic = driver.folder / "Synthetic example.csv"
+    synthetic.write_bytes(EXAMPLE.read_bytes())
+    window.files.open_path(synthetic)
+    driver.settle()
+    dialog = window.findChildren(ImportDialog)[0]
+    dialog.columns.select("Duration (months)")
+    take("import", dialog)
+    dialog.reject()
+    window.files.open_example()
+    take("estimation")
+    workspace = window.workspace
+    assert workspace is not None
+    workspace.show_tab(EstimationTab).pages.show_page("What if")
+    take("what-if")
+    workspace.show_tab(CaseBaseTab)
+    take("case-base")
+    workspace.show_tab(SelectionTab).findChildren(FrontView)[0].start_search()
+    take("feature-selection")
+    shap = workspace.show_tab(SelectionTab).pages.show_page("SHAP weights")
+    assert isinstance(shap, ShapView)
+    shap.start()
+    shap.compare.click()
+    take("shap")
+    workspace.show_tab(EvaluationTab).start()
+    take("evaluation")
+    workspace.show_tab(AugmentationTab).page.button.click()
+    workspace.show_tab(AugmentationTab).check.click()
+    take("augmentation")
+    window.close_without_asking()
+
+
+if __name__ == "__main__":
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    (DOCS / "pictures").mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder:
+        keep_settings_in(folder)
+        QLocale.setDefault(QLocale("en_GB"))
+        prepare(app := QApplication([]))
+        take_pictures(Driver(Path(folder)))
