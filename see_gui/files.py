@@ -211,7 +211,7 @@ class FileCommands(QObject):
                 return
             document.mark_saved(project, path, digest)
             self._remember(path)
-            self._window.job_bar.say(f"Saved {path.name}")
+            jobs.remarked.emit(f"Saved {path.name}")
             if then:
                 self.when_nothing_is_lost(then)
 

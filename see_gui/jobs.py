@@ -64,6 +64,7 @@ class Job(QThread):
 
 class JobRunner(QObject):
     changed = Signal()  # a job started, ended or reported
+    remarked = Signal(str)  # a word for the status line, from a job that has nothing else to show
     failed = Signal(str)  # for jobs that do not show their own failures
 
     def __init__(self, parent: QObject | None = None) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Bools, Floats, Ints, Objects
-from engine.cases.cells import as_numbers
+from engine.cases.cells import as_numbers, levels_of
 from engine.cases.filters import RowFilter
 from engine.cases.schema import Column, Role
 from engine.errors import InputError, counted, quoted
@@ -184,7 +184,7 @@ class CaseBase:
         if values.dtype == "str":
             values = values.astype("category")
         is_coded = isinstance(values.dtype, pd.CategoricalDtype)
-        levels = values.cat.categories.tolist() if is_coded else []
+        levels = levels_of(values) if is_coded else []
         numbers = np.nan_to_num(as_numbers(values), nan=np.inf)  # NaN has many bit patterns
         return hashlib.sha256("\n".join(levels).encode() + numbers.astype("<f8").tobytes()).digest()
 

@@ -14,7 +14,6 @@ from engine.tables.categories import natural_order, rating_scale
 from engine.tables.columns import ColumnReader, Conventions, level_type
 from engine.tables.options import Kind, ReadOptions
 from engine.tables.survey import Survey
-from engine.tables.vocabulary import CURRENCIES, HOURS_IN
 
 Value = float | str
 # Typed text follows the user's locale, which the window passes in; these apply when there is none.
@@ -36,16 +35,34 @@ def read_cells(
     grid[:] = cells
     grid[pd.isna(grid)] = ""
     numbers = np.arange(1, len(cells) + 1) if row_numbers is None else row_numbers
-    unit = column.unit if column.unit in HOURS_IN.keys() | CURRENCIES else ""
-    reader = ColumnReader(column.name, Survey(grid), numbers, replace(style, convert_time=True), unit=unit)
+    reader = ColumnReader(
+        column.name, Survey(grid), numbers, replace(style, convert_time=True), unit=column.measured_in
+    )
     values = reader.read(column.kind, Conventions())
     if reader.questions:
         raise InputError(reader.questions[0].message)
     return values
 
 
+def in_known_percent(column: Column, known: pd.Series, new: pd.Series, has_percent_signs: bool) -> pd.Series:
+    """A workbook holds 30% as 0.3, and text holds it as 30. New values follow whichever the column has."""
+    if column.kind is not Kind.NUMBER or not known.count() or has_percent_signs == (column.unit == "%"):
+        return new
+    if has_percent_signs:
+        return new / 100 if known.abs().max() <= 2 else new
+    return new * 100 if known.median() > 2 and new.abs().max() <= 1 and (new % 1 > 0).any() else new
+
+
+def read_into(
+    column: Column, known: pd.Series, cells: Sequence[object], row_numbers: Ints | None, style: ReadOptions
+) -> pd.Series:
+    has_percent_signs = any(isinstance(cell, str) and "%" in cell for cell in cells)
+    values = read_cells(column, cells, row_numbers, style)
+    return in_known_percent(column, known, values, True) if has_percent_signs else values
+
+
 def levels_of(values: pd.Series) -> list[str]:
-    return list(values.cat.categories)
+    return list(values.cat.categories.to_numpy(dtype=object))  # iterating over the index itself is far slower
 
 
 def share_levels(column: Column, known: pd.Series, new: pd.Series) -> tuple[pd.Series, pd.Series]:
@@ -84,7 +101,7 @@ def known_spelling(column: Column, levels: Sequence[str], text: str) -> str:
 
 
 def recoded(values: pd.Series, renamed: dict[str, str], dtype: pd.CategoricalDtype) -> pd.Series:
-    position = {level: place for place, level in enumerate(dtype.categories)}
+    position = {level: place for place, level in enumerate(dtype.categories.to_numpy(dtype=object))}
     codes = np.array([position.get(renamed.get(level, level), -1) for level in levels_of(values)] + [-1])
     return pd.Series(pd.Categorical.from_codes(codes[values.cat.codes], dtype=dtype), index=values.index)
 
@@ -92,7 +109,8 @@ def recoded(values: pd.Series, renamed: dict[str, str], dtype: pd.CategoricalDty
 def as_numbers(values: pd.Series) -> np.ndarray:
     """Numbers, days since 1970, or positions among the levels; NaN for gaps."""
     if isinstance(values.dtype, pd.CategoricalDtype):
-        return np.where(values.isna(), np.nan, values.cat.codes)
+        codes = values.cat.codes.to_numpy()
+        return np.where(codes < 0, np.nan, codes)
     if values.dtype.kind == "M":
-        return (values - pd.Timestamp(0)).dt.total_seconds().to_numpy() / 86_400
+        return np.asarray((values.to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "D"))
     return values.to_numpy(dtype=float)

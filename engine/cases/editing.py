@@ -8,7 +8,7 @@ import pandas as pd
 from msgspec.structs import replace as changed
 
 from engine.cases.casebase import CaseBase, included
-from engine.cases.cells import PLAIN_STYLE, levels_of, read_cells, recoded, share_levels
+from engine.cases.cells import PLAIN_STYLE, levels_of, read_cells, read_into, recoded, share_levels
 from engine.cases.filters import RowFilter
 from engine.cases.schema import CHOSEN_BY_USER, Column, Role
 from engine.errors import InputError, quoted
@@ -59,7 +59,9 @@ def set_cells(
     """Typed or pasted cells, by column. Rows past the end are added."""
     cases = add_rows(cases, max(rows, default=0) + 1 - len(cases))
     for name, texts in cells.items():
-        cases = put_values(cases, name, rows, read_cells(cases.column(name), texts, np.add(rows, 1), style))
+        cases = put_values(
+            cases, name, rows, read_into(cases.column(name), cases.frame[name], texts, np.add(rows, 1), style)
+        )
     return cases
 
 

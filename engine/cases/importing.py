@@ -1,5 +1,6 @@
 """From a table to a case base: a new one, or more rows for one that exists."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -8,15 +9,15 @@ import pandas as pd
 
 from engine.cases import editing
 from engine.cases.casebase import CaseBase, included
-from engine.cases.cells import read_cells
+from engine.cases.cells import in_known_percent, read_cells
 from engine.cases.roles import effort_rivals, guess_roles
 from engine.cases.rows import rows_that_are_not_cases
 from engine.cases.schema import Column, Role
 from engine.errors import InputError, listed, quoted
-from engine.labels import match_key
+from engine.labels import as_text, match_key
 from engine.tables.options import Kind, ReadOptions
 from engine.tables.reader import Table
-from engine.tables.vocabulary import CURRENCIES, HOURS_IN, unit_in_name
+from engine.tables.vocabulary import HOURS_IN
 
 NO_SHARED_COLUMN = "None of this table's columns has the name of a column in the case base."
 
@@ -38,7 +39,7 @@ def untouched(table: Table, source: str = "", like: CaseBase | None = None) -> C
         for name, kind in table.kinds.items()
     )
     return CaseBase(
-        columns, table.frame, included(len(table.frame)), np.arange(len(table.frame)), source=source
+        columns, table.frame, included(len(table.frame)), np.arange(len(table.frame)), source=as_text(source)
     )
 
 
@@ -65,8 +66,8 @@ def import_cases(
     elif len(rivals := effort_rivals(cases)) == 1:
         effort = rivals[0].name
     cases = guess_roles(cases, effort, fixed_kinds)
-    if effort and not cases.unit and (unit := unit_in_name(effort)) in HOURS_IN.keys() | CURRENCIES:
-        cases = editing.set_unit(cases, effort, unit)
+    if effort and not cases.unit:
+        cases = editing.set_unit(cases, effort, cases.column(effort).measured_in)
     return replace(cases, exclusions=rows_that_are_not_cases(cases))
 
 
@@ -87,26 +88,39 @@ def reading_like(cases: CaseBase, options: ReadOptions) -> ReadOptions:
     return replace(options, kinds={**{column.name: column.kind for column in cases.columns}, **options.kinds})
 
 
+def _without_unit(name: str) -> str:
+    return match_key(re.sub(r"\(.*\)|\[.*\]", "", name) or name)
+
+
 def matching_columns(cases: CaseBase, table: Table) -> dict[str, str]:
-    """The table's name for each column of the case base that it has, whatever its case or position."""
-    theirs = {match_key(name): name for name in table.kinds}
-    return {
-        column.name: column.name if column.name in table.kinds else theirs[match_key(column.name)]
-        for column in cases.columns
-        if match_key(column.name) in theirs
-    }
+    """The table's name for each column of the case base that it has, whatever its case, position or bracketed unit."""
+    matched: dict[str, str] = {}
+    for key in (str, match_key, _without_unit):
+        taken = set(matched.values())
+        theirs = {key(name): name for name in table.kinds if name not in taken}
+        for name in (column.name for column in cases.columns if column.name not in matched):
+            other = theirs.get(key(name))
+            # "Size (FP)" is "Size", but it is not "Size (KLOC)".
+            if other and (key is not _without_unit or key(name) in (match_key(name), match_key(other))):
+                matched[name] = theirs.pop(key(name))
+    return matched
 
 
-def values_for(column: Column, table: Table, name: str) -> pd.Series:
+def values_for(cases: CaseBase, column: Column, table: Table, name: str) -> pd.Series:
     """One of the table's columns in the kind and the unit of a column of the case base."""
-    values, unit = table.frame[name], table.units[name]
-    if table.kinds[name] is not column.kind:
+    values, theirs = table.frame[name], Column(name, table.kinds[name], unit=table.units[name])
+    if theirs.kind is not column.kind:
         return read_cells(column, values.tolist(), table.row_numbers)
-    if unit != column.unit and {unit, column.unit} <= HOURS_IN.keys():
-        return values * HOURS_IN[unit] / HOURS_IN[column.unit]
-    if unit != column.unit and {unit, column.unit} <= CURRENCIES:
-        raise InputError(f"{quoted(name)} is in {unit}, but the case base has it in {column.unit}.")
-    return values
+    # The same name in both tables says nothing about a unit that the user has since corrected.
+    unit, own = (
+        theirs.measured_in if theirs.unit or match_key(name) != match_key(column.name) else "",
+        column.measured_in,
+    )
+    if column.kind is Kind.NUMBER and unit and own and unit != own:
+        if not {unit, own} <= HOURS_IN.keys():
+            raise InputError(f"{quoted(name)} is in {unit}, but the case base has it in {own}.")
+        return values * HOURS_IN[unit] / HOURS_IN[own]
+    return in_known_percent(column, cases.frame[column.name], values, theirs.unit == "%")
 
 
 def _destinations(cases: CaseBase, table: Table, matched: Mapping[str, str]) -> list[int]:
@@ -119,7 +133,7 @@ def _destinations(cases: CaseBase, table: Table, matched: Mapping[str, str]) -> 
             waiting.setdefault(match_key(value), []).append(row)
         keys = [
             "" if pd.isna(value) else match_key(value)
-            for value in values_for(name, table, matched[name.name])
+            for value in values_for(cases, name, table, matched[name.name])
         ]
     fresh = iter(range(len(cases), len(cases) + len(keys)))
     return [waiting[key].pop() if waiting.get(key) else next(fresh) for key in keys]
@@ -139,7 +153,9 @@ def merge_cases(cases: CaseBase, table: Table) -> tuple[CaseBase, int, int]:
             merged = editing.add_column(merged, Column(name, kind, Role.IGNORED, reason, table.units[name]))
             matched[name] = name
     for ours, theirs in matched.items():
-        merged = editing.put_values(merged, ours, rows, values_for(merged.column(ours), table, theirs))
+        merged = editing.put_values(
+            merged, ours, rows, values_for(merged, merged.column(ours), table, theirs)
+        )
     # The import's own verdicts are made anew for the rows that it touched; the user's exclusions stay.
     touched = np.isin(np.arange(len(merged)), rows)
     before = np.concatenate([rows_that_are_not_cases(cases), included(added)])

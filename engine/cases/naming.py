@@ -12,10 +12,15 @@ from engine.tables.vocabulary import (
 )
 
 _HOURS = word_set("hours hour hrs hr h stunden heures horas ore uren minutes mins")
-_ACTUAL = word_set("actual actuals act real spent logged booked worked final ist reel realised realized 实际")
+_ACTUAL = word_set(
+    "actual actuals act real spent logged booked worked tracked used taken consumed final completedwork realised "
+    "realized ist tatsachlich tatsachliche tatsachlicher reel reelle reels reelles consomme consommee 实际"
+)
 _FORECAST = word_set(
     "estimate estimates estimated est estimation planned plan budget budgeted target expected forecast initial "
-    "quote quoted original baseline required requested predicted bid schatzung geschatzt soll estime estimado"
+    "quote quoted original baseline required requested predicted bid sold contracted scoped allocated agreed limit "
+    "deadline schatzung geschatzt geschatzte geschatzter geplant geplante geplanter soll estime estimee estimes "
+    "estimees prevu prevue prevus prevues estimado estimada estimadas"
 )
 _CAPACITY = word_set("experience exp expr available availability capacity age tenure seniority")
 _RATE = word_set("per rate ratio % pct percent share")
@@ -24,12 +29,13 @@ _SIZE = word_set(
     "groesse grosse umfang taille tamano 规模"
 )
 _AGAINST_PLAN = word_set(
-    "overrun overruns overspend slippage delay delays variance deviation remaining ontime profit mre"
+    "overrun overruns overspend slippage delay delays variance deviation remaining ontime profit mre "
+    "late overtime revenue invoiced billed"
 )
 # PET, PIT, PDR and SDR are the benchmarking trade's elapsed time, inactive time, delivery rate and speed.
 _OUTCOMES = {
     "how long the project took": word_set(
-        "duration elapsed dauer duree duracion leadtime cycletime pet pit inactive"
+        "duration elapsed dauer duree duracion leadtime cycletime pet pit inactive daysopen"
     ),
     "defects that were found": word_set("defect defects bugs faults incidents rework reopened"),
     "productivity, which is worked out from effort": word_set(
@@ -103,7 +109,12 @@ def effort_likeness(name: str) -> float:
     score = max((weight for vocabulary, weight in signs if mentions(name, vocabulary)), default=0.0)
     score += 1.6 * mentions(name, _ACTUAL) + (1.0 if score else 0.5) * mentions(name, word_set("total"))
     known = (
-        EFFORT_WORDS | TIME_WORDS | COST_WORDS | _ACTUAL | _THINGS | word_set("total person man staff in of")
+        EFFORT_WORDS
+        | TIME_WORDS
+        | COST_WORDS
+        | _ACTUAL
+        | _THINGS
+        | word_set("total person man staff in of completed j")
     )
     unexplained = any(word not in known for word in words(name))
     return max(score - 0.5 * unexplained, 0.0)
@@ -127,7 +138,11 @@ def hindsight(name: str, is_number: bool) -> str | None:
         and not mentions(name, word_set("week day hourly rate"))
     ):
         return "Its name suggests another measure of effort, or a part of it."
-    if is_number and mentions(name, COST_WORDS) and not mentions(name, word_set("hourly daily day rate")):
+    if (
+        is_number
+        and mentions(name, COST_WORDS)
+        and not mentions(name, word_set("hourly daily day rate centre center code type"))
+    ):
         return "Its name suggests a cost, which follows from effort."
     if (
         is_number
@@ -168,6 +183,12 @@ def is_year(name: str) -> bool:
 
 def is_ending(name: str) -> bool:
     return mentions(name, _ENDINGS) and not is_forecast(name)
+
+
+def is_completion(name: str) -> bool:
+    """Such as "Completed?" or "% done"."""
+    done = word_set("completed complete done finished progress")
+    return mentions(name, done) and set(words(name)) <= done | word_set("is % pct percent")
 
 
 def is_status(name: str) -> bool:

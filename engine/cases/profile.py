@@ -32,10 +32,11 @@ def suits_log_axis(values: Floats) -> bool:
 
 def profile(cases: CaseBase, column: Column) -> Profile:
     values = cases.frame[column.name]
-    missing = int(values.isna().sum())
     if column.kind is Kind.TEXT:
-        return Profile(column, missing, ())
-    numbers = as_numbers(values.dropna())
+        return Profile(column, int(values.isna().sum()), ())
+    every = as_numbers(values)
+    numbers = every[~np.isnan(every)]
+    missing = len(every) - len(numbers)
     if column.kind.has_levels:
         levels = levels_of(values)
         counts = np.bincount(numbers.astype(int), minlength=len(levels))
@@ -47,9 +48,12 @@ def profile(cases: CaseBase, column: Column) -> Profile:
         return Profile(column, missing, ())
     numbers = np.log(numbers) if suits_log_axis(numbers) else numbers
     shares = (numbers - numbers.min()) / (np.ptp(numbers) or 1)
-    counts = np.histogram(shares, _BARS, (0, 1))[0]
-    used = values[cases.usable]
-    return Profile(column, missing, _heights(counts), plain_value(used.min()), plain_value(used.max()))
+    counts = np.bincount(np.minimum(shares * _BARS, _BARS - 1).astype(int), minlength=_BARS)
+    used = np.flatnonzero(cases.usable & ~np.isnan(every))
+    lowest, highest = (
+        [values.iloc[used[pick(every[used])]] for pick in (np.argmin, np.argmax)] if len(used) else [None] * 2
+    )
+    return Profile(column, missing, _heights(counts), plain_value(lowest), plain_value(highest))
 
 
 def _heights(counts: np.ndarray) -> tuple[float, ...]:

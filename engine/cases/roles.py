@@ -10,7 +10,7 @@ from engine.cases import naming
 from engine.cases.casebase import CaseBase
 from engine.cases.editing import set_kind
 from engine.cases.leaks import Leaks, find_leaks
-from engine.cases.rows import unfinished_levels
+from engine.cases.rows import unfinished_rows
 from engine.cases.schema import Column, Role
 from engine.space.history import FEWEST_CASES
 from engine.tables.options import Kind
@@ -97,7 +97,7 @@ def _plain_role(column: Column, values: pd.Series) -> tuple[Role, str]:
         return Role.IGNORED, "It is free text."
     if reason := naming.hindsight(column.name, column.kind is Kind.NUMBER):
         return Role.AFTERWARDS, reason
-    if unfinished_levels(column.name, values):
+    if unfinished_rows(column.name, values):
         return Role.AFTERWARDS, "It says how the work ended."
     if filled < min(FEWEST_CASES, len(values)) or filled < _LEAST_FILLED * len(values):
         return Role.IGNORED, "It is almost empty." if filled else "It is empty."

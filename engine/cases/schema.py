@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from engine.tables.options import Kind
+from engine.tables.vocabulary import CURRENCIES, HOURS_IN, unit_in_name
 
 
 class Role(StrEnum):
@@ -42,6 +43,12 @@ class Column(Struct, frozen=True, forbid_unknown_fields=True):
     reason: str = ""  # why it has this role
     unit: str = ""
     labels: tuple[tuple[str, str], ...] = ()  # (code, what it stands for)
+
+    @property
+    def measured_in(self) -> str:
+        """Its unit of time or money, which its name may give: "Estimate (hours)"."""
+        unit = self.unit or unit_in_name(self.name)
+        return unit if unit in HOURS_IN or unit in CURRENCIES else ""
 
     def label(self, level: str) -> str:
         return next((label for code, label in self.labels if code == level), level)

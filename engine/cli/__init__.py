@@ -25,6 +25,9 @@ def run_command(arguments: list[str]) -> int:
     gc.set_threshold(
         100_000
     )  # by default, a quarter of a short command goes on collecting while libraries load
+    sys.setswitchinterval(
+        0.0005
+    )  # or a thread in compiled code waits 5 ms after every call for one in Python
     try:
         chosen = build_parser().parse_args(arguments)
         print(import_module(f"engine.cli.{chosen.command}").run(chosen), flush=True)

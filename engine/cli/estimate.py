@@ -80,6 +80,7 @@ def run(arguments: Namespace) -> str:
         planned = planned_from(cases, new)
     matched = matching_columns(cases, new)
     unknown = [column.name for column in cases.features if column.name not in matched]
+    unused = [name for name in new.kinds if name not in matched.values()]
     forecaster = Forecaster.fit(project).checked_for_drift(project)
     estimates = list(each(lambda one: forecaster.estimate(project, one, most_listed=None), planned))
     total = simulate_total(
@@ -95,6 +96,7 @@ def run(arguments: Namespace) -> str:
                 "synthetic": cases.is_synthetic,
                 "set_aside": cases.set_aside_counts,
                 "unknown_columns": unknown,
+                "unused_columns": unused,
                 "estimates": list(map(_as_record, estimates)),
                 "total": {
                     "effort": total.at(0.5),
@@ -106,6 +108,8 @@ def run(arguments: Namespace) -> str:
     about = f"{about_cases(cases)}\nOn this history the recipe is typically within {estimates[0].typical_error:.0%}."
     if unknown:
         about += f"\nNot in {arguments.new.name}, so unknown: {listed(list(map(quoted, unknown)), 12)}."
+    if unused:
+        about += f"\nNot in the history, so not used: {listed(list(map(quoted, unused)), 12)}."
     parts = [about, *(_as_text(estimate, cases.unit) for estimate in estimates)]
     if len(estimates) > 1:
         parts.append(

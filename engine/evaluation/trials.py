@@ -29,7 +29,7 @@ class Trial:
     estimates: Floats
     low: Floats  # the 80% range, where it was asked for
     high: Floats
-    seconds: list[float] = field(default_factory=list)  # to fit, in each split
+    seconds: list[float] = field(default_factory=list)  # of processor time to fit, in each split
     features: list[int] = field(default_factory=list)
 
     @classmethod
@@ -78,9 +78,9 @@ def _run(
     memo: Memo,
     with_ranges: bool,
 ) -> _Outcome:
-    began = time.perf_counter()
+    began = time.thread_time()
     model = fit_method(method, seed, train, progress, memo)
-    seconds, estimates, ranges = time.perf_counter() - began, model.predict(values, progress), None
+    seconds, estimates, ranges = time.thread_time() - began, model.predict(values, progress), None
     if with_ranges:
         spreads = calibrate_method(method, seed, train, model, progress).spreads(values, estimates, progress)
         ranges = np.array([spread.factors(_RANGE) for spread in spreads]).T * estimates

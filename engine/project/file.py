@@ -21,7 +21,7 @@ from engine.project.planned import Planned
 from engine.project.project import Project
 from engine.project.results import Results
 from engine.project.stored_cases import StoredCases, restore_cases, store_cases
-from engine.recipe import Recipe, Search
+from engine.recipe import Recipe, Search, checked
 from engine.saving import write_atomically
 from engine.tables.limits import check_unpacked, read_bytes
 from engine.tables.reader import naming
@@ -55,6 +55,12 @@ _PARTS = [part.name for part in fields(Project) if part.name != "cases"]
 
 def encode_project(project: Project, progress: Progress = SILENT) -> bytes:
     parts = {name: getattr(project, name) for name in _PARTS}
+    try:
+        checked(project.results)
+    except (
+        InputError
+    ):  # a result that overflowed can be worked out again; it must not keep the file from opening
+        parts["results"] = Results()
     document = _Document(
         FORMAT_VERSION, f"Precedent {__version__}", store_cases(project.cases, progress), **parts
     )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from engine.cases.casebase import CaseBase
-from engine.cases.cells import PLAIN_STYLE, Value, known_spelling, levels_of, plain_value, read_cells
+from engine.cases.cells import PLAIN_STYLE, Value, known_spelling, levels_of, plain_value, read_into
 from engine.cases.importing import matching_columns, values_for
 from engine.cases.schema import Column, Role
 from engine.errors import InputError, listed, quoted
@@ -26,7 +26,7 @@ def read_input(cases: CaseBase, name: str, cell: object, style: ReadOptions = PL
     """A typed input as a value of its column; None for unknown."""
     column = cases.column(name)
     try:
-        value = plain_value(read_cells(column, [cell], style=style).iloc[0])
+        value = plain_value(read_into(column, cases.frame[name], [cell], None, style).iloc[0])
     except InputError as error:
         expected = f"a {column.kind}" + (f" in {column.unit}" if column.unit else "")
         raise InputError(f"{quoted(cell)} is not {expected}.") from error
@@ -58,7 +58,7 @@ def planned_from(cases: CaseBase, table: Table, taken: Collection[str] = ()) -> 
         raise InputError(f"No column has the name of one of the history's features: {names}.")
     inputs: list[dict[str, Input]] = [{} for _ in range(len(table.frame))]
     for column in features:
-        cells = list(map(plain_value, values_for(column, table, matched[column.name])))
+        cells = list(map(plain_value, values_for(cases, column, table, matched[column.name])))
         spelled = {cell: _in_known_spelling(cases, column, cell) for cell in set(cells)}
         for known, cell in zip(inputs, cells, strict=True):
             if (value := spelled[cell]) is not None:

@@ -11,7 +11,7 @@ from engine.cases.schema import Role
 from engine.errors import InputError, quoted
 from engine.project.ledger import Commitment
 from engine.project.project import Project
-from engine.recipe import title_of
+from engine.recipe import checked, title_of
 from engine.tables.options import Kind
 
 
@@ -32,7 +32,7 @@ def commit(project: Project, place: int, day: date) -> Project:
         version=__version__,
     )
     linked = changed(planned, commitments=(*planned.commitments, len(project.ledger)))
-    return replace(project.with_planned(place, linked), ledger=(*project.ledger, entry))
+    return replace(project.with_planned(place, linked), ledger=(*project.ledger, checked(entry)))
 
 
 def record_actual(project: Project, place: int, actual: float, day: date) -> Project:

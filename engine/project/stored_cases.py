@@ -7,6 +7,7 @@ import pandas as pd
 from msgspec import Meta, Struct
 
 from engine.cases.casebase import CaseBase, included
+from engine.cases.cells import levels_of
 from engine.cases.editing import set_filters
 from engine.cases.filters import RowFilter
 from engine.cases.schema import Column, Role
@@ -41,7 +42,7 @@ class StoredCases(Struct, forbid_unknown_fields=True):
 def _store(column: Column, values: pd.Series) -> StoredColumn:
     levels: list[str] = []
     if column.kind.has_levels:
-        levels, plain = list(map(str, values.cat.categories)), values.cat.codes.to_numpy()
+        levels, plain = list(map(str, levels_of(values))), values.cat.codes.to_numpy()
     elif column.kind is Kind.DATE:
         plain = values.to_numpy().astype("datetime64[s]").astype(np.int64)
     else:

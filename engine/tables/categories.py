@@ -58,7 +58,9 @@ def usual_spellings(counts: Mapping[str, int]) -> dict[str, str]:
     """Maps every spelling to the commonest one among those that differ only in case or spacing."""
     keys = {text: match_key(text) for text in counts}
     usual: dict[str, str] = {}
-    for text in sorted(counts, key=lambda text: (-counts[text], not text.isascii(), len(text), text)):
+    for text in sorted(
+        counts, key=lambda text: (-counts[text], not text.isascii(), len(text), text.isupper(), text)
+    ):
         usual.setdefault(keys[text], text)
     return {text: usual[key] for text, key in keys.items()}
 

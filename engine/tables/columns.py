@@ -161,13 +161,15 @@ class ColumnReader:
         return "."
 
     def _in_one_unit(self, values: Floats, units: list[str]) -> Floats:
+        if not HOURS_IN.keys().isdisjoint([self.unit, *units]):
+            units = ["minutes" if unit == "m" else unit for unit in units]
         uses: Counter[str] = Counter()
         for unit, count in zip(units, self.survey.counts, strict=True):
             uses[unit] += count
         del uses[""]
         if not uses:
             return values
-        self.unit = self.unit or min(uses, key=lambda unit: (-uses[unit], unit))
+        self.unit = self.unit or min(uses, key=lambda unit: (unit != "hours", -uses[unit], unit))
         all_units = {self.unit, *uses}
         odd = np.array([unit not in ("", self.unit) for unit in units])
         if not odd.any():
@@ -212,7 +214,7 @@ class ColumnReader:
             )
             self.questions.append(
                 Question(
-                    f"{self._place(row)}: {quoted(open_date)} could be day/month or month/day.",
+                    f"{self._place(row)}: {self._cell(row)} could be day/month or month/day.",
                     (
                         ("The day comes first", replace(self.options, day_first=True)),
                         ("The month comes first", replace(self.options, day_first=False)),

@@ -29,7 +29,9 @@ _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d\d|(?:19|20)\d\d)")
 _MONTH_YEAR = re.compile(r"(\d\d?(?=/)|[a-z]+)\.?[-/ ]+(\d\d|(?:19|20)\d\d)")
 _DAY_NAME_YEAR = re.compile(r"(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([a-z]+)[.,]?[-/ ]?(\d\d|\d{4})")
 _NAME_DAY_YEAR = re.compile(r"([a-z]+)\.?[- ](\d\d?)(?:st|nd|rd|th)?,?[- ](\d\d|\d{4})")
-_CLOCK = re.compile(r"(\d\d?):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)? ?([ap]m)? ?(?:z|utc|gmt|[-+]\d\d:?\d\d)?")
+_CLOCK = re.compile(
+    r"(\d\d?):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)? ?([ap]m)? ?(?:z|utc|gmt)?(?:([-+]\d\d):?(\d\d)?)?"
+)
 _EPOCH = date(1970, 1, 1)
 SECONDS_A_DAY = 86_400
 EXCEL_EPOCH_DAYS = 25_569  # a spreadsheet's serial number for 1 January 1970
@@ -72,11 +74,12 @@ def _seconds(text: str) -> int | None:
     if not (found := _CLOCK.fullmatch(text.lower().strip())) or int(found[1]) > 24:
         return None
     hour = int(found[1]) % 12 + 12 * (found[4] == "pm") if found[4] else int(found[1])
-    return hour * 3600 + int(found[2]) * 60 + int(found[3] or 0)
+    offset = int(found[5]) * 3600 + int(found[5][0] + (found[6] or "0")) * 60 if found[5] else 0
+    return hour * 3600 + int(found[2]) * 60 + int(found[3] or 0) - offset
 
 
 def parse_date(text: str, day_first: bool = True) -> int | None:
-    """Seconds since 1970, in the time zone that it was written in. `day_first` settles 01/02/2024."""
+    """Seconds since 1970, in UTC if it names a time zone. `day_first` settles 01/02/2024."""
     colon = text.find(":")
     if colon < 0:
         days = _days(text, day_first) if len(text) < 40 else None

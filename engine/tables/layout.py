@@ -95,7 +95,9 @@ def _reason(cells: Objects, filled: Bools, row: int, label: str, start: int, at_
         and (cells[:, 0] == cells[row, 0]).sum() == 1
     ):
         return "totals"
-    may_be_sum = "total" in label.casefold() or (at_end and not has_words and not filled[row].all())
+    # Any label may stand before sums, but in a very short table a full row can equal them by chance.
+    is_foot = at_end and has_words <= 1 and (not filled[row].all() or row - start >= 6)
+    may_be_sum = is_foot or "total" in label.casefold()
     return "totals" if may_be_sum and row - start > 1 and _adds_up(cells[row], cells[start:row]) else ""
 
 

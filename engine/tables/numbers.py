@@ -18,7 +18,10 @@ _SINGLE = re.compile(
 )
 _INTERVAL = re.compile(rf"({_CURRENCY})? ?({_DIGITS}) ?(?:-|to|\.\.) ?[$€£¥₹]?({_DIGITS}) ?(\D{{1,20}})?")
 _BRACKETS = re.compile(r"\[[ _]*(-?[\d.]+)(?:[ _]*[,;][ _]*(-?[\d.]+))?[ _]*\]")
-_CLOCK = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d))?|(\d+) ?h ?(\d+) ?m(?:ins?)?")
+_CLOCK = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d))?")
+_TRACKED = re.compile(
+    r"(?:(\d+) ?w,? ?)?(?:(\d+) ?d,? ?)?(?:(\d+) ?h,? ?)?(?:(\d+) ?m(?:ins?)?)?"
+)  # 1w 2d 3h 30m
 _THREE_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"\d{1,3}(?:,\d{2,3})*,\d{3}|\d*")
 _SCALES = {"k": 1e3, "m": 1e6, "bn": 1e9}
@@ -87,10 +90,13 @@ def _match(text: str) -> Written | None:
     if found := _BRACKETS.fullmatch(text):
         return Written(tuple(filter(None, found.groups())), is_exact=False)
     if found := _CLOCK.fullmatch(text):
-        hours, minutes, seconds = (
-            int(part or 0) for part in (found[1] or found[4], found[2] or found[5], found[3])
+        return Written(("1",), int(found[1]) + int(found[2]) / 60 + int(found[3] or 0) / 3600, "hours")
+    if (found := _TRACKED.fullmatch(text)) and text:
+        parts = zip(found.groups("0"), ("weeks", "days", "hours", "minutes"), strict=True)
+        longest = "days" if found[1] or found[2] else "hours"
+        return Written(
+            ("1",), sum(int(count) * HOURS_IN[part] for count, part in parts) / HOURS_IN[longest], longest
         )
-        return Written(("1",), hours + minutes * HOURS_IN["minutes"] + seconds / 3600, "hours")
     if found := _INTERVAL.fullmatch(text):
         unit = known_unit(found[1] or found[4]) if found[1] or found[4] else ""
         if unit is not None and any(_read(found[2], mark) <= _read(found[3], mark) for mark in ".,"):

@@ -19,7 +19,7 @@ NO_NUMBER_WORDS = word_set("none nil pending")
 
 EFFORT_WORDS = word_set(
     "effort efforts aufwand esfuerzo esforco sforzo inspanning 工作量 工数 工时 трудозатраты mm pm manmonths "
-    "manhours mandays personhours personmonths persondays workhours timespent worklog"
+    "manhours mandays personhours personmonths persondays workhours timespent worklog completedwork charge"
 )
 TIME_WORDS = word_set("hours hour hrs hr h stunden heures horas ore uren minutes mins days months weeks time")
 COST_WORDS = word_set("cost costs kosten cout coste costo custo price spend expense expenses amount fee")
@@ -82,5 +82,6 @@ def names_identifier(name: str) -> bool:
 
 
 def unit_in_name(name: str) -> str:
-    units = [UNITS[word] for word in words(name) if word in UNITS]
+    # The French "j/h" is person-days, not anything an hour.
+    units = [UNITS[word] for word in words(re.sub(r"\bj[/.-]?h\b", "days", name)) if word in UNITS]
     return units[-1] if units else ""

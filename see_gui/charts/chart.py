@@ -22,7 +22,7 @@ from see_gui.widgets.basics import Card, Part, button, label, menu_of, row, shri
 
 _REACH = 14  # pixels from the pointer to the point that it reads out
 _PICTURES = {"PNG picture (*.png)": ".png", "SVG drawing (*.svg)": ".svg"}
-MOST_POINTS = 2_000  # more would only be slower to draw
+MOST_POINTS = 1_200  # more would only be slower to draw
 DASHED = Qt.PenStyle.DashLine
 
 

@@ -110,7 +110,8 @@ class FrameModel(QAbstractTableModel):
     def value(self, index: Index) -> Any:
         column = index.column()
         if column not in self._arrays:
-            self._arrays[column] = self.frame.iloc[:, column].array
+            values = self.frame.iloc[:, column]
+            self._arrays[column] = values.array if values.dtype.kind == "M" else values.to_numpy()
         return self._arrays[column][self.order[index.row()]]
 
     def text(self, index: Index) -> str:

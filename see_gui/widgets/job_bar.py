@@ -32,6 +32,7 @@ class JobBar(QWidget):
         layout.setContentsMargins(MARGIN, 0, MARGIN, 0)
         self.setLayout(layout)
         self.setFixedHeight(self.fontMetrics().height() + 8)
+        jobs.remarked.connect(self.say)
         jobs.changed.connect(self._refresh)
         self._refresh()
 

@@ -16,7 +16,7 @@ from see_gui.widgets.basics import Card, Part, add_action, button, label, row, s
 from see_gui.widgets.frame_model import FrameModel
 
 _FORMATS = {"Excel workbook (*.xlsx)": ".xlsx", "CSV (*.csv)": ".csv"}
-_MEASURED_ROWS, _MEASURED_COLUMNS, _WIDEST = 20, 40, 260
+_MEASURED_ROWS, _MEASURED_COLUMNS, _WIDEST = 12, 30, 260
 
 
 def export(
@@ -28,7 +28,7 @@ def export(
             f"export {path}",
             f"Exporting {path.name}",
             lambda _: export_tables(path, tables()),
-            lambda _: None,
+            lambda _: jobs.remarked.emit(f"Exported {path.name}"),
         )
 
 

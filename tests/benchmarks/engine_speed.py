@@ -1,6 +1,7 @@
 """The engine against the libraries that a user would otherwise reach for."""
 
 import tracemalloc
+from functools import partial
 from itertools import pairwise
 
 import lightgbm
@@ -39,13 +40,11 @@ def with_ranges(features, effort):
 
 
 def fitting():
-    ratios = []
-    for features, effort in map(suite_set, suite()):
-        ours = timed(lambda: with_ranges(features, effort), 2)[0]  # noqa: B023
-        ratios.append(
-            ours
-            / timed(lambda: cross_val_predict(RandomForestRegressor(), as_codes(features), np.log(effort)))[0]
-        )  # noqa: B023
+    def ratio(features, effort):
+        forest = partial(cross_val_predict, RandomForestRegressor(), as_codes(features), np.log(effort))
+        return timed(partial(with_ranges, features, effort), 2)[0] / timed(forest)[0]
+
+    ratios = [ratio(*suite_set(name)) for name in suite()]
     return figure(
         "Fit with ranges, over a forest's 5-fold time",
         f"{min(ratios):.2f} to {max(ratios):.2f}",
@@ -131,7 +130,7 @@ def growth():
     costs = []
     for count in (600, 6_000, 60_000):
         features, effort = projects(count)
-        seconds = timed(lambda: with_ranges(features, effort), 2)[0]  # noqa: B023
+        seconds = timed(partial(with_ranges, features, effort), 2)[0]
         tracemalloc.start()
         with_ranges(features, effort)
         costs.append((count, seconds, tracemalloc.get_traced_memory()[1]))

@@ -147,7 +147,9 @@ def test_pasting_grows_the_table_and_a_table_with_names_is_an_import():
         ("outliers", lambda c: editing.set_cells(c, [7], {EFFORT: ["900000"]})),
         (
             "duplicates",
-            lambda c: editing.set_cells(c, [0, 1], {"Project": ["Twin"] * 2, EFFORT: ["900"] * 2}),
+            lambda c: editing.set_cells(
+                c, [0, 1], {"Project": ["Twin"] * 2, "Started": ["2020"] * 2, EFFORT: ["900"] * 2}
+            ),
         ),
         ("spelling", lambda c: editing.set_cells(c, [0], {"Type": ["Enhancment"]})),
         ("gaps", lambda c: editing.set_cells(c, range(50), {"Sponsor": [""] * 50})),

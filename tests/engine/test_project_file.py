@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import reduce
 from operator import getitem, setitem
 
+import msgspec
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -86,6 +87,12 @@ def test_a_damaged_project_is_refused_by_cause_and_place(tmp_path, data, message
     (tmp_path / "p.precedent").write_bytes(data)
     with pytest.raises(InputError, match=f"p.precedent: .*{message}"):
         open_project(tmp_path / "p.precedent")
+
+
+def test_a_result_that_json_cannot_hold_does_not_spoil_the_file():
+    estimate = Forecaster.fit(PROJECT).estimate(PROJECT, PROJECT.planned[0])
+    project = PROJECT.with_estimates([msgspec.structs.replace(estimate, effort=float("inf"))])
+    assert_same(decode_project(encode_project(project)), PROJECT)
 
 
 def test_a_failed_save_leaves_the_previous_file_and_no_litter(tmp_path, monkeypatch):

@@ -48,6 +48,7 @@ def column(read):
         CLEAN.replace("Beta", "\n , ,,\n,,,\nBeta"),
         "".join(f",{line},\n" for line in CLEAN.splitlines()),
         CLEAN + "Total,4040,,18600.5\n",
+        CLEAN + "All projects,4040,,18600.5\n",
         CLEAN + ",4040,,18600.5\n",
         CLEAN + "Average,1346.7,,6200.2\n\nSource: the time sheets\n",
         CLEAN.replace("Gamma", "Team A total,1540,,6600.5\nGamma"),
@@ -83,6 +84,8 @@ def test_another_encoding_can_be_named(read):
         (["€ 1.200,00", "350 €", "1,5k €"], [1200, 350, 1500]),
         (["12%", "7.5 %"], [12, 7.5]),
         (["12 h", "3 hours", "30 min", "1:30", "2h 15m"], [12, 3, 0.5, 1.5, 2.25]),
+        (["2h 30m", "45m", "15m"], [2.5, 0.75, 0.25]),
+        (["1w 2d", "3d 4h"], [7, 3.5]),
         (["(5)", "−3", "１２"], [-5, -3, 12]),
         (["<2", ">10", "20+", "[2,60]", "3-5", "10 to 20"], [1.8, 11, 22, 31, 4, 15]),
         (["4", "n/a", "?", "NULL", "#DIV/0!", "TBD", "-", "none"], [4] + [np.nan] * 7),
@@ -106,6 +109,7 @@ def test_numbers(column, cells, expected):
         "January 31st, 2024",
         "31-janv.-24",
         "45322",
+        "2024-01-31T05:30:00+05:30",
         "20240131",
         "2024年1月31日",
         "Wed, 31 Jan 2024 12:00 AM",
@@ -124,7 +128,12 @@ def test_another_column_settles_an_ambiguity(read):
     ("cells", "message", "answer", "expected"),
     [
         (["950", "1.200"], 'Row 3, column "Value": "1.200" could mean', {"decimal": ","}, 1200),
-        (["", "01/02/2024"], "day/month or month/day", {"day_first": False}, pd.Timestamp("2024-01-02")),
+        (
+            ["", "01/02/2024"],
+            '"01/02/2024" could be day/month',
+            {"day_first": False},
+            pd.Timestamp("2024-01-02"),
+        ),
         (["4 h", "2 days", "1 h"], 'Row 3.*"2 days" is not in hours', {"convert_time": True}, 16),
         (
             ["1", "lots", "3"],

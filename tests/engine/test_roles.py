@@ -8,6 +8,7 @@ from engine.cases.filters import isbsg_presets
 from engine.cases.health import check_health
 from engine.cases.importing import import_cases, merge_cases, reading_like, why_no_effort
 from engine.cases.schema import Role
+from engine.project.inputs import planned_from
 from engine.tables.delimited import split_text
 from engine.tables.export import export_tables
 from engine.tables.options import Kind, ReadOptions
@@ -187,6 +188,58 @@ def test_repeated_and_unfinished_rows_are_set_aside_whatever_the_order():
     cases, backwards = (import_cases(table("\n".join([header, *order]))) for order in (rows, rows[::-1]))
     assert (cases.training.effort.tolist(), len(cases), len(cases.set_aside_counts)) == ([5, 9, 30], 6, 3)
     assert cases.training.features["Team"].tolist() == backwards.training.features["Team"].tolist()[::-1]
+
+
+@pytest.mark.parametrize(
+    ("sold", "actual"),
+    [
+        ("Hours sold", "Time booked"),
+        ("Scoped hours", "Tracked time"),
+        ("Original Estimate", "Completed Work"),
+        ("Charge estimée (j/h)", "Charge réelle (j/h)"),
+        ("Geschätzte Stunden", "Ist-Stunden"),
+    ],
+)
+def test_the_actual_is_the_effort_and_the_forecast_a_feature(sold, actual):
+    cases = import_cases(table(FEATURES.assign(**{sold: GUESS, actual: EFFORT}).to_csv(index=False)))
+    assert (cases.column(actual).role, cases.column(sold).role) == (Role.EFFORT, Role.FEATURE)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "usable"),
+    [
+        ("Statut", ["Terminé", "En cours", "En cours"], 20),
+        ("Completed?", ["Yes", "No", "Yes"], 40),
+        ("% complete", [100, 100, 10], 40),
+        ("Tender", ["Open", "Closed", "Open"], 60),
+    ],
+)
+def test_how_far_the_work_got(name, values, usable):
+    assert cases_with(**{name: values * 20}).usable.sum() == usable
+
+
+def test_a_job_that_recurs_every_year_is_no_repeat():
+    assert import_cases(
+        table("Project,Year,Size,Hours\nAudit,2021,1,9\nAudit,2022,1,9\nShop,2022,4,50\n")
+    ).usable.all()
+
+
+@pytest.mark.parametrize(
+    ("known", "name", "new", "expected"),
+    [
+        (["0.1", "0.5", "0.8"], "Reuse", "30%", 0.3),
+        (["10%", "50%", "80%"], "Reuse", "0.3", 30),
+        (["10", "50", "80"], "Reuse", "30%", 30),
+        (["10", "50", "80"], "reuse (share)", "30", 30),
+        (["10 h", "50 h", "80 h"], "Reuse (days)", "2", 16),
+    ],
+)
+def test_planned_values_arrive_in_the_historys_unit(known, name, new, expected):
+    cases = import_cases(
+        table("Reuse,Effort\n" + "".join(f"{cell},{n + 7}\n" for n, cell in enumerate(known)))
+    )
+    planned = planned_from(cases, table(f"Title,{name}\nNext,{new}\n", reading_like(cases, ReadOptions())))
+    assert planned[0].inputs == {"Reuse": pytest.approx(expected)}
 
 
 def test_importing_again_updates_by_name_appends_and_keeps_roles():

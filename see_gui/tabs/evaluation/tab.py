@@ -51,7 +51,7 @@ _COLUMNS: dict[str, tuple[str, Callable[[float], str]]] = {
         formats.percent,
     ),
     "Features": ("How many features it used, on average.", formats.measure),
-    "Seconds": ("How long it took to learn from one split.", formats.fixed),
+    "Seconds": ("The processor time that it took to learn from one split.", formats.fixed),
 } | {name: (tip, write) for name, tip, write in METRICS.values()}
 
 
