@@ -21,6 +21,7 @@ from engine.space.encoding import Scale
 
 CHECKERS: tuple[Reference, ...] = ("atlm", "forest")
 _DISAGREEMENT = 1.5  # a factor
+_CHECKED_CASES, _CHECKED_CELLS = 3_000, 200_000  # a second opinion must not hold up the first
 _MOST_BARS, _MOST_LEVELS, _POINTS = 8, 10, 25
 
 
@@ -87,9 +88,10 @@ class WhatIf:
     def cross_check(self, effort: float, memo: Memo) -> tuple[dict[str, float], list[str]]:
         """Two estimates that use no analogues, and which of them disagree with this one."""
         history, seed, found = self.forecaster.history, self.forecaster.pipeline.seed, {}
+        sample = history.sample(min(_CHECKED_CASES, _CHECKED_CELLS // max(1, len(history.features))), seed)
         for name in CHECKERS:
             model = memo.get(
-                (history.digest, name, seed), partial(fit_method, name, seed, history, self.progress)
+                (history.digest, name, seed), partial(fit_method, name, seed, sample, self.progress)
             )
             found[str(name)] = float(model.predict(self.forecaster.encode(self.planned)[None])[0])
         return found, [

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,7 @@ _STATISTIC = re.compile(
     r"(?:average|avg|mean|median|min|max|minimum|maximum|count|std\.? ?dev)\W*", re.IGNORECASE
 )
 _REMARK = re.compile(r"[#*`]|//|(?:notes?|source|generated|exported|printed|page|end of)\b", re.IGNORECASE)
+_COLUMNS_ADDED = 25  # enough to tell a row of sums, however wide the table
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,12 +67,13 @@ def _adds_up(row: Objects, above: Objects) -> bool:
         written = (parse_number(as_text(cell)) for cell in cells)
         return [number.value(mark) for number in written if number]
 
-    columns = [column for column in range(len(row)) if any(numbers(row[column : column + 1], "."))]
+    numeric = (column for column in range(len(row)) if any(numbers(row[column : column + 1], ".")))
+    columns = list(islice(numeric, _COLUMNS_ADDED))
 
     def is_sum(column: int, mark: str) -> bool:
         total = numbers(row[column : column + 1], mark)[0]
         # The first rows rule out most candidates without reading the whole column.
-        if sum(numbers(above[:50, column], mark)) > total * 1.001 > 0:
+        if any(sum(numbers(above[:count, column], mark)) > total * 1.001 > 0 for count in (20, 400)):
             return False
         parts = numbers(above[:, column], mark)
         return sum(map(bool, parts)) > 1 and abs(sum(parts) - total) <= abs(total) * 1e-3

@@ -107,6 +107,8 @@ def _match(text: str) -> Written | None:
 def parse_number(text: str) -> Written | None:
     if len(text) > 60:
         return None
+    if text.isascii() and text.replace(".", "", 1).isdigit():  # nearly every number, so it skips the patterns
+        return Written((text,))
     if not text.isascii():
         text = re.sub("[−–—]", "-", unicodedata.normalize("NFKC", text))
     try:

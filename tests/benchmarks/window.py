@@ -59,15 +59,21 @@ def use_everything(path, folder):
     measure = watch.measure
     measure("Load the libraries", lambda: window.jobs.start("wait", "", lambda _: time.sleep(0.2), str))
     measure("Read the file", lambda: window.files.open_path(path))
-    measure("Import, to the first estimate", window.findChild(QDialog).accept)
     from see_gui.report.command import make_report
     from see_gui.workspace import TABS
+
+    measure("Import", window.findChild(QDialog).accept, lambda: window.workspace is not None)
 
     workspace, document = window.workspace, window.document
     cases, selection, augmentation, estimation, evaluation = (
         lambda kind=kind: workspace.show_tab(kind) for kind in TABS
     )
+    measure("The first estimate", estimation, lambda: estimation().estimate is not None)
     tab = estimation()
+    measure("Its ranges and checks", estimation, lambda: not window.jobs.current)
+    while window.jobs.current:
+        QApplication.processEvents()
+        time.sleep(0.01)
     fields = list(tab.form.fields.values())
     number = next(field for field in fields if field.column.kind == "number")
     for field in fields:
