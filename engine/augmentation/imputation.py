@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.learners.design import Design
-from engine.learners.families import grow_forest
-from engine.libraries import IMPORT_LOCK
+from engine.learners.forests import grow_forest, predict_forest
 from engine.progress import SILENT, Progress
 from engine.space.encoding import Scale
 from engine.space.history import History
@@ -19,8 +18,6 @@ def impute_with_forests(cases: History, seed: int, progress: Progress = SILENT) 
     columns = np.flatnonzero(gaps.any(axis=0) & ((~gaps).sum(axis=0) >= _FEWEST_CASES))
     if not len(columns) or len(cases.features) == 1:
         return filled
-    with IMPORT_LOCK:
-        from sklearn.ensemble import RandomForestRegressor
     design, values = Design.of(filled), filled.values.copy()
     # The history is sorted by effort, which would otherwise reach the forests through their random draws.
     order = np.lexsort(cases.values.T)
@@ -33,11 +30,12 @@ def impute_with_forests(cases: History, seed: int, progress: Progress = SILENT) 
         levels = levels[np.argsort(-counts, kind="stable")[:32]]
         # Regressing on indicators is classification by the Gini criterion, and one forest serves both.
         outputs = target if scale.is_measured else np.squeeze(target[:, None] == levels).astype(float)
-        forest = RandomForestRegressor(
-            max_features=1 / 3 if others.sum() < 100 else "sqrt", random_state=seed
+        inputs, tried = (
+            design.matrix(filled.values[known])[:, others],
+            1 / 3 if others.sum() < 100 else "sqrt",
         )
-        grow_forest(forest, design.matrix(filled.values[known])[:, others], outputs, progress, _TREES)
-        guesses = forest.predict(design.matrix(filled.values[gaps[:, column]])[:, others])
+        forest = grow_forest(inputs, outputs, progress, _TREES, max_features=tried, random_state=seed)
+        guesses = predict_forest(forest, design.matrix(filled.values[gaps[:, column]])[:, others])
         if not scale.is_measured:
             guesses = levels[guesses.reshape(len(guesses), -1).argmax(axis=1)]
         values[gaps[:, column], column] = np.round(guesses) if scale is Scale.RANK else guesses

@@ -105,7 +105,8 @@ def run(arguments: Namespace) -> str:
                 },
             }
         )
-    about = f"{about_cases(cases)}\nOn this history the recipe is typically within {estimates[0].typical_error:.0%}."
+    about = about_cases(cases)
+    about += f"\nGiven every input, estimates are typically within {estimates[0].typical_error:.0%} on this history."
     if unknown:
         about += f"\nNot in {arguments.new.name}, so unknown: {listed(list(map(quoted, unknown)), 12)}."
     if unused:

@@ -13,6 +13,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.learners.design import Design
+from engine.learners.forests import grow_forest, predict_forest
 from engine.libraries import IMPORT_LOCK
 from engine.parallel import blocks
 from engine.progress import SILENT, Progress
@@ -63,19 +64,8 @@ def _xgboost(matrix: Floats, target: Floats, seed: int, progress: Progress) -> A
     return booster
 
 
-def grow_forest(forest: Any, matrix: Floats, target: Any, progress: Progress, trees: int = TREES) -> Any:
-    """A few trees at a time on large data, so that a cancel is noticed. The trees are the same either way."""
-    step = trees if matrix.size < 5_000 else 5
-    for count in range(step, trees + 1, step):
-        progress.check()
-        forest.set_params(n_estimators=count, warm_start=True).fit(matrix, target)
-    return forest
-
-
 def _forest(matrix: Floats, target: Floats, seed: int, progress: Progress) -> Any:
-    with IMPORT_LOCK:
-        from sklearn.ensemble import RandomForestRegressor
-    return grow_forest(RandomForestRegressor(max_depth=8, random_state=seed), matrix, target, progress)
+    return grow_forest(matrix, target, progress, TREES, max_depth=8, random_state=seed)
 
 
 def _boosting(matrix: Floats, target: Floats, seed: int, progress: Progress) -> Any:
@@ -116,7 +106,7 @@ def _predict_lightgbm(model: Any, matrix: Floats) -> Floats:
 _FAMILIES: dict[Family, _Family] = {
     "lightgbm": _Family(_lightgbm, _predict_lightgbm, 20_000),
     "xgboost": _Family(_xgboost, lambda model, matrix: model.inplace_predict(matrix), 20_000),
-    "forest": _Family(_forest, lambda model, matrix: model.predict(matrix), 5_000),
+    "forest": _Family(_forest, predict_forest, 5_000),
     "boosting": _Family(_boosting, lambda model, matrix: model.predict(matrix), 5_000),
     "svr": _Family(_svr, _predict_svr, 2_000),
 }

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.learners.design import Design
-from engine.learners.families import grow_forest
+from engine.learners.forests import grow_forest, predict_forest
 from engine.libraries import IMPORT_LOCK
 from engine.progress import SILENT, Progress
 from engine.space.encoding import Scale
@@ -110,19 +110,14 @@ class _Forest:
 
     @classmethod
     def fit(cls, cases: History, seed: int, progress: Progress) -> _Forest:
-        with IMPORT_LOCK:
-            from sklearn.ensemble import RandomForestRegressor
         design, unit = Design.of(cases), float(np.median(cases.effort))
         forest = grow_forest(
-            RandomForestRegressor(random_state=seed),
-            design.matrix(cases.values),
-            np.log(cases.effort / unit),
-            progress,
+            design.matrix(cases.values), np.log(cases.effort / unit), progress, random_state=seed
         )
         return cls(design, forest, unit)
 
     def __call__(self, values: Floats) -> Floats:
-        return np.asarray(self.unit * np.exp(self.forest.predict(self.design.matrix(values))))
+        return np.asarray(self.unit * np.exp(predict_forest(self.forest, self.design.matrix(values))))
 
 
 _FITS: dict[str, Callable[[History, int, Progress], Callable[[Floats], Floats]]] = {

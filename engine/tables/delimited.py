@@ -32,7 +32,9 @@ def decode(data: bytes, encoding: str | None) -> str:
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    # StringIO would first copy the text at four bytes a character, and hold up other threads meanwhile.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), encoding="utf-8", newline="")
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def _guess_separator(text: str) -> str:
@@ -63,12 +65,12 @@ def split_text(text: str, separator: str | None = None, progress: Progress = SIL
     check_shape(text.count("\n") // 2, 1)
     check_shape(1, text.partition("\n")[0].partition("\r")[0].count(separator) // 2)
     check_cells(text.count(separator) // 2)
-    rows: list[list[str]] = []
+    rows: list[tuple[str, ...]] = []  # unlike lists, the garbage collector soon stops visiting these
     # A quotation mark that is never closed swallows the rest of the file, and this last line with it.
     records, width = _records(text + "\n\0", separator), 1
     try:
         while batch := list(islice(records, 50_000 // width if rows else 20)):
-            rows += batch
+            rows += map(tuple, batch)
             width = max(width, *map(len, batch))
             check_shape(len(rows) - 1, width)
             progress.check()
@@ -76,6 +78,6 @@ def split_text(text: str, separator: str | None = None, progress: Progress = SIL
         raise InputError(
             f"A cell after row {len(rows):,} is too long; is a quotation mark unclosed?"
         ) from error
-    if rows.pop() != ["\0"]:
+    if rows.pop() != ("\0",):
         raise InputError(f"Row {len(rows) + 1:,} opens a quotation mark that is never closed.")
     return Sheet.from_rows("", rows, separator)
