@@ -4,7 +4,7 @@ import re
 from importlib import metadata
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QColor, QTextCursor, QTextDocument, QTextFormat, QTextTable
+from PySide6.QtGui import QColor, QImage, QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QTextBrowser, QWidget
 
 from engine import __version__
@@ -66,10 +66,8 @@ class HelpWindow(QDialog):
                 style.setBottomMargin(6)
                 cursor.setBlockFormat(style)
             elif block.text() == "\ufffc":  # a screenshot, which is wider than the page
-                cursor.movePosition(QTextCursor.MoveOperation.NextCharacter, QTextCursor.MoveMode.KeepAnchor)
-                picture = cursor.charFormat()
-                picture.setProperty(QTextFormat.Property.ImageWidth, 720.0)
-                cursor.setCharFormat(picture)
+                cursor.movePosition(QTextCursor.MoveOperation.NextCharacter)
+                self._shrink_picture(cursor.charFormat().toImageFormat().name())
             block = block.next()
         for table in (frame for frame in document.rootFrame().childFrames() if isinstance(frame, QTextTable)):
             lines = table.format()
@@ -77,6 +75,18 @@ class HelpWindow(QDialog):
             lines.setBorderStyle(lines.BorderStyle.BorderStyle_Solid)
             lines.setBorderCollapse(True)
             table.setFormat(lines)
+        self.text.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def _shrink_picture(self, name: str) -> None:
+        """The browser's own scaling is too coarse to read."""
+        sharpness, document = self.devicePixelRatioF(), self.text.document()
+        picture = QImage(str(DOCS / name)).scaledToWidth(
+            round(720 * sharpness), Qt.TransformationMode.SmoothTransformation
+        )
+        picture.setDevicePixelRatio(sharpness)
+        document.addResource(
+            QTextDocument.ResourceType.ImageResource, document.baseUrl().resolved(QUrl(name)), picture
+        )
 
 
 def libraries() -> dict[str, metadata.Distribution]:

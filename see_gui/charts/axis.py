@@ -73,7 +73,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         step = next(
             power * multiple for multiple in (1, 2, 5, 10) if (last - first) / (power * multiple) <= room
         )
-        step = max(step, 1) if self._is_whole else step
+        if math.floor(last / step) <= math.ceil(first / step):  # one number alone gives no scale
+            step /= 2
+        step = math.ceil(step) if self._is_whole else step
         values = [n * step for n in range(math.ceil(first / step), math.floor(last / step) + 1)]
         return [(step, self.place(values).tolist())]
 

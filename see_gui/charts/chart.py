@@ -43,6 +43,8 @@ class Chart(Card):
         self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
         self.view = pg.PlotWidget(axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False)
         self.plot = self.view.getPlotItem()
+        # pyqtgraph makes this menu even when it is disabled, and without a parent it would outlive the chart.
+        self.plot.ctrlMenu.setParent(self.view, self.plot.ctrlMenu.windowFlags())
         self.legend = shrinkable(label())
         self.legend.setTextFormat(Qt.TextFormat.RichText)
         self.legend.setWordWrap(True)

@@ -99,11 +99,11 @@ class Walker:
             self.window.jobs.cancel(self.pick(views))
 
     def save_and_open(self):
-        self.window.files.save_to(self.path)
-        self.user.settle()
-        self.window.files.open_path(
-            self.path
-        ) if self.random.random() < 0.5 else self.window.files.open_example()
+        for _ in range(2):  # a job that was running during the first save leaves a new result to save
+            self.window.files.save_to(self.path)
+            self.user.settle()
+        assert not self.user.document.is_modified
+        self.pick([lambda: self.window.files.open_path(self.path), self.window.files.open_example])()
         self.user.settle()
 
     def change_the_theme(self):

@@ -62,11 +62,7 @@ class EffortPlot(Chart):
         self.y_axis.describe(
             formats.with_unit(effort.name, effort.unit) if effort else "Effort", log=suits_log_axis(y)
         )
-        self.heading.setText(
-            "Effort"
-            + (f" of {formats.number(len(rows))} sampled projects" if len(rows) < len(known) else "")
-            + " against"
-        )
+        self.heading.setText("Sampled effort against" if len(rows) < len(known) else "Effort against")
         self.dots(x, y, colours().series[0], size=7 if len(x) < 300 else 4, opacity=0.65)
         self.frame(x, y, 0.07)
 

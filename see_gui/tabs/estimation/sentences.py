@@ -26,7 +26,7 @@ def range_figures(spread: Range | None) -> dict[str, str]:
 def accuracy(estimate: Estimate) -> str:
     if estimate.typical_error is None:
         return "Measuring how far it can be off…"
-    return f"On your history this recipe is typically within {formats.percent(estimate.typical_error)}."
+    return f"Given every input, it is typically within {formats.percent(estimate.typical_error)} on your history."
 
 
 def equivalents(effort: float, unit: str, conversions: Conversions) -> str:
