@@ -34,8 +34,8 @@ grep -q 'application/x-precedent=precedent.desktop' "$root/usr/share/application
 
 isolation=(--net)
 inside su estimator -c 'cd && xvfb-run --auto-servernum precedent self-test'
-echo "Files that the user owns outside their home (there should be none):"
-if inside find / -xdev -user estimator -not -path '/home/estimator*' | grep .; then
+echo "Files that the user owns outside their home, apart from Xvfb's (there should be none):"
+if inside find / -xdev -user estimator -not -path '/home/estimator*' -not -path /tmp/.X11-unix | grep .; then
     exit 1
 fi
 
