@@ -16,11 +16,20 @@ inside() {
     unshare --mount "${isolation[@]}" sh -c 'mount -t proc proc "$0/proc" && exec chroot "$0" "$@"' "$root" \
         /usr/bin/env -i PATH=/usr/sbin:/usr/bin LANG=C.UTF-8 DEBIAN_FRONTEND=noninteractive "$@"
 }
+expect_none() {
+    found=$(find "${@:2}")
+    if [[ $found ]]; then
+        printf '%s:\n%s\n' "$1" "$found" >&2
+        exit 1
+    fi
+}
+
 isolation=()
 inside apt-get -qq install --yes --no-install-recommends /tmp/precedent.deb >/dev/null
 inside useradd --create-home estimator
 # Before the X server brings in libraries that the package may have forgotten to declare:
-if inside sh -c 'cd /opt/precedent/_internal && LD_LIBRARY_PATH=. ldd PySide6/Qt/plugins/platforms/libqxcb.so' | grep 'not found'; then
+libraries=$(inside sh -c 'cd /opt/precedent/_internal && LD_LIBRARY_PATH=. ldd PySide6/Qt/plugins/platforms/libqxcb.so')
+if grep 'not found' <<<"$libraries"; then
     exit 1
 fi
 inside apt-get -qq install --yes --no-install-recommends xvfb xauth shared-mime-info desktop-file-utils >/dev/null
@@ -34,13 +43,9 @@ grep -q 'application/x-precedent=precedent.desktop' "$root/usr/share/application
 
 isolation=(--net)
 inside su estimator -c 'cd && xvfb-run --auto-servernum precedent self-test'
-echo "Files that the user owns outside their home, apart from Xvfb's (there should be none):"
-if inside find / -xdev -user estimator -not -path '/home/estimator*' -not -path /tmp/.X11-unix | grep .; then
-    exit 1
-fi
+expect_none "Written outside the user's home" \
+    "$root" -xdev -uid "$(inside id -u estimator)" -not -path "$root/home/*" -not -path "$root/tmp/.X11-unix"
 
 inside dpkg --purge precedent >/dev/null
-if find "$root/opt" "$root/usr" -iname '*precedent*' | grep .; then
-    exit 1
-fi
+expect_none "Left behind" "$root" -iname '*precedent*' '(' -path "$root/opt/*" -o -path "$root/usr/*" ')'
 echo "The release check passed."
