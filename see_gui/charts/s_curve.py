@@ -21,7 +21,7 @@ class SCurve(Chart):
         self._budget: float | None = None  # None follows the P80
         self.budget_line = pg.InfiniteLine(movable=True)
         self.budget_line.setCursor(Qt.CursorShape.SizeHorCursor)
-        self.budget_line.sigDragged.connect(lambda line: self.set_budget(self.x_axis.value_at(line.value())))
+        self.budget_line.sigDragged.connect(self._follow_drag)  # a lambda here would keep the chart alive
         self.read_out = pg.TextItem()
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
@@ -66,6 +66,9 @@ class SCurve(Chart):
             if self._budget is None
             else min(max(self._budget, self.range.at(0.01)), self.range.at(0.99))
         )
+
+    def _follow_drag(self) -> None:
+        self.set_budget(self.x_axis.value_at(self.budget_line.value()))
 
     def set_budget(self, budget: float) -> None:
         self._budget = budget
