@@ -1,13 +1,23 @@
-"""Remembers the last few results of slow steps, by their inputs."""
+"""Remembers the results of slow steps."""
 
 from __future__ import annotations
 
+import functools
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from contextlib import nullcontext
 from typing import Any, TypeVar, cast
 
 Result = TypeVar("Result")
+
+
+class cached_property(functools.cached_property[Result]):  # noqa: TID251
+    """Without Python 3.11's lock, which all instances share: folds would take turns, and the window wait for jobs."""
+
+    def __init__(self, work: Callable[[Any], Result]) -> None:
+        super().__init__(work)
+        self.lock = nullcontext()
 
 
 class Memo:

@@ -2,40 +2,83 @@
 
 import os
 import threading
+import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_thread = threading.local()
+
+class _Thread(threading.local):
+    pool: ThreadPoolExecutor | None = None  # the one that this thread belongs to
+    borrowed = 0.0  # seconds that other threads have worked for it
+
+
+_thread = _Thread()
 
 
 def core_count() -> int:
-    """How many threads the caller may start: one inside a pool, so that nested work doesn't multiply."""
-    if getattr(_thread, "in_pool", False):
-        return 1
     if chosen := os.environ.get("PRECEDENT_THREADS"):
         return max(1, int(chosen))
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _enter_pool() -> None:
-    _thread.in_pool = True
+def processor_time() -> float:
+    """Like `time.thread_time`, but with the work that this thread has handed to others through `each`."""
+    return time.thread_time() + _thread.borrowed
 
 
 def each(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-    """Results in the order of `items`, each as soon as it is ready."""
-    threads = min(core_count(), len(items))
-    if threads <= 1:
+    """Results in the order of `items`, each as soon as it is ready.
+
+    Nested calls share the outermost call's threads: the caller does the work, and any thread that is idle helps.
+    """
+    cores = core_count()
+    if min(cores, len(items)) <= 1:
         yield from map(work, items)
         return
-    pool = ThreadPoolExecutor(threads, initializer=_enter_pool)
+    outcomes: deque[Future[tuple[Result, float]]] = deque(Future() for _ in items)
+    waiting = deque((outcome, partial(work, item)) for outcome, item in zip(outcomes, items, strict=True))
+    is_nested, pool = _thread.pool is not None, _thread.pool or ThreadPoolExecutor(cores)
     try:
-        yield from pool.map(work, items)
+        for _ in range(min(cores, len(items)) - is_nested):
+            pool.submit(_help, pool, waiting)
+        if is_nested:
+            _work_through(waiting, clock=lambda: 0.0)  # its own clock counts this already
+        while outcomes:
+            result, seconds = outcomes.popleft().result()
+            _thread.borrowed += seconds
+            yield result
     finally:
-        pool.shutdown(cancel_futures=True)
+        waiting.clear()
+        if not is_nested:
+            pool.shutdown(cancel_futures=True)
+
+
+_Waiting = deque[tuple[Future[Any], partial[Any]]]
+
+
+def _help(pool: ThreadPoolExecutor, waiting: _Waiting) -> None:
+    _thread.pool = pool
+    _work_through(waiting, processor_time)
+
+
+def _work_through(waiting: _Waiting, clock: Callable[[], float]) -> None:
+    while True:
+        try:
+            outcome, task = waiting.popleft()
+        except IndexError:
+            return
+        began = clock()
+        try:
+            outcome.set_result((task(), clock() - began))
+        except BaseException as error:
+            waiting.clear()  # the caller meets this error before any later result
+            outcome.set_exception(error)
 
 
 def blocks(count: int, size: int) -> list[slice]:

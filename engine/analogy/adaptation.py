@@ -1,10 +1,13 @@
 """From analogues to an estimate. Every simple adaptation is a weighted mean of their efforts."""
 
+from collections import defaultdict
+
 import numpy as np
 
 from engine.arrays import Floats
 from engine.compiled import compiled
 from engine.learners.families import Learner
+from engine.parallel import each
 from engine.progress import Progress
 from engine.recipe import Adaptation, Family
 from engine.space.history import History
@@ -60,12 +63,27 @@ def robust_weights(share: Floats, distance: Floats, logs: Floats, expected: floa
     return weights
 
 
-def local_estimate(
-    family: Family, cases: History, found: Retrieved, values: Floats, seed: int, progress: Progress
-) -> float | None:
-    """By a model of the retrieved cases, over what is known. None if they are too few or too alike for one."""
-    known = np.flatnonzero(~np.isnan(values))
-    local = cases.take(np.sort(found.thinned(_MOST_LOCAL).cases[:_MOST_LOCAL])).keep(known)
-    if len(local) < FEWEST_LOCAL or not np.ptp(local.effort) or not np.ptp(local.values, axis=0).any():
-        return None
-    return float(Learner.fit(family, local, seed, progress).predict_within_bounds(values[None, known])[0])
+def local_estimates(
+    family: Family, cases: History, found: list[Retrieved], values: Floats, seed: int, progress: Progress
+) -> Floats:
+    """Each by a model of its retrieved cases, over what is known. NaN if they are too few or too alike for one."""
+    sources = [
+        (np.sort(one.thinned(_MOST_LOCAL).cases[:_MOST_LOCAL]), np.flatnonzero(~np.isnan(project)))
+        for one, project in zip(found, values, strict=True)
+    ]
+    # Above a threshold, many projects retrieve the very same cases. Those share one model.
+    sharing = defaultdict(list)
+    for place, (rows, known) in enumerate(sources):
+        sharing[rows.tobytes(), known.tobytes()].append(place)
+
+    def estimate(projects: list[int]) -> Floats | float:
+        rows, known = sources[projects[0]]
+        local = cases.take(rows).keep(known)
+        if len(local) < FEWEST_LOCAL or not np.ptp(local.effort) or not np.ptp(local.values, axis=0).any():
+            return np.nan
+        return Learner.fit(family, local, seed, progress).predict_within_bounds(values[projects][:, known])
+
+    groups, estimates = list(sharing.values()), np.empty(len(values))
+    for projects, shared in zip(groups, each(estimate, groups), strict=True):
+        estimates[projects] = shared
+    return estimates

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.analogy.adaptation import analogue_weights, local_estimate, robust_weights
+from engine.analogy.adaptation import analogue_weights, local_estimates, robust_weights
 from engine.analogy.stages import Stages
 from engine.arrays import Floats, Ints
 from engine.augmentation.mixup import Synthetic
@@ -33,6 +33,9 @@ class Analogy:
     weights: Floats
     gave_way: bool = False  # a local model could not be fitted, so this is the weighted mean
 
+    def scaled_to(self, effort: float) -> Analogy:
+        return replace(self, effort=effort, adjusted=self.adjusted * (effort / (self.effort or 1)))
+
 
 @dataclass(frozen=True, eq=False)
 class Pipeline:
@@ -57,18 +60,19 @@ class Pipeline:
         found = [retrieve(row, recipe.similarity, k, recipe.threshold) for row in apart]
         if self.trend:
             return self._adjusted(self.trend, values, [one.thinned(_MOST_TIED) for one in found])
-        return [self._adapted(project, one, progress) for project, one in zip(values, found, strict=True)]
+        means = [self._averaged(one) for one in found]
+        if recipe.adaptation != "local-model":
+            return means
+        local = local_estimates(recipe.local_family, self.cases, found, values, self.seed, progress)
+        return [
+            replace(mean, gave_way=True) if np.isnan(effort) else mean.scaled_to(float(effort))
+            for mean, effort in zip(means, local, strict=True)
+        ]
 
-    def _adapted(self, values: Floats, found: Retrieved, progress: Progress) -> Analogy:
+    def _averaged(self, found: Retrieved) -> Analogy:
         effort = self.cases.effort[found.cases]
         weights = analogue_weights(found, effort, self.recipe.adaptation)
-        mean = float(weights @ effort)
-        if self.recipe.adaptation != "local-model":
-            return Analogy(mean, found, effort, weights)
-        local = local_estimate(self.recipe.local_family, self.cases, found, values, self.seed, progress)
-        if local is None:
-            return Analogy(mean, found, effort, weights, gave_way=True)
-        return Analogy(local, found, effort * (local / (mean or 1)), weights)
+        return Analogy(float(weights @ effort), found, effort, weights)
 
     def _adjusted(self, trend: Trend, values: Floats, found: list[Retrieved]) -> list[Analogy]:
         lowest, highest = np.log([self.cases.effort.min(), self.cases.effort.max()]) + np.array(
@@ -88,7 +92,7 @@ class Pipeline:
             progress.check()
             return [analogy.effort for analogy in self.analogies(values[block], barred, progress)]
 
-        size = 4 if self.recipe.adaptation == "local-model" else min(BLOCK_CELLS // len(self.cases), 128)
+        size = min(BLOCK_CELLS // len(self.cases), 128)
         return np.array([effort for part in each(estimate, blocks(len(values), size)) for effort in part])
 
     def quick(self) -> Pipeline:

@@ -1,7 +1,6 @@
 """The slow stages of a recipe. Each is remembered by its inputs, so recipes that share one do it once."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 from msgspec.structs import replace
@@ -10,7 +9,7 @@ from engine.arrays import Floats, Ints
 from engine.augmentation.imputation import impute_with_forests
 from engine.augmentation.mixup import Synthetic, mix_up
 from engine.errors import InputError
-from engine.memo import Memo
+from engine.memo import Memo, cached_property
 from engine.progress import SILENT, Progress
 from engine.recipe import Recipe
 from engine.selection.search import run_search

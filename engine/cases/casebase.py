@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 from dataclasses import dataclass
-from functools import cached_property
 
 import msgspec
 import numpy as np
@@ -16,6 +15,7 @@ from engine.cases.filters import RowFilter
 from engine.cases.schema import Column, Role
 from engine.errors import InputError, counted, quoted
 from engine.labels import as_text
+from engine.memo import cached_property
 from engine.space.history import FEWEST_CASES, History
 from engine.tables.options import Kind
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -13,7 +12,7 @@ from engine.arrays import Bools, Floats, Ints
 from engine.evaluation.splits import Split
 from engine.memo import Memo
 from engine.metrics import Metrics, mean_metrics, score
-from engine.parallel import each
+from engine.parallel import each, processor_time
 from engine.progress import SILENT, Progress
 from engine.space.history import History
 
@@ -78,9 +77,9 @@ def _run(
     memo: Memo,
     with_ranges: bool,
 ) -> _Outcome:
-    began = time.thread_time()
+    began = processor_time()
     model = fit_method(method, seed, train, progress, memo)
-    seconds, estimates, ranges = time.thread_time() - began, model.predict(values, progress), None
+    seconds, estimates, ranges = processor_time() - began, model.predict(values, progress), None
     if with_ranges:
         spreads = calibrate_method(method, seed, train, model, progress).spreads(values, estimates, progress)
         ranges = np.array([spread.factors(_RANGE) for spread in spreads]).T * estimates

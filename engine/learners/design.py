@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
+from engine.memo import cached_property
 from engine.space.encoding import Scale
 from engine.space.history import History
 

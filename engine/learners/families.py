@@ -29,7 +29,7 @@ LIGHTGBM = {
     "learning_rate": 0.1,
     "num_threads": 1,
 }
-_LIGHTGBM_QUIETLY = {"verbosity": -1, "force_col_wise": True, "deterministic": True, "metric": "None"}
+_LIGHTGBM_QUIETLY = {"verbosity": -1, "force_row_wise": True, "deterministic": True, "metric": "None"}
 _BLOCK_CELLS = 1_000_000
 
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 from typing import Protocol
 
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.memo import Memo
+from engine.memo import Memo, cached_property
 from engine.metrics import relative_errors
 from engine.parallel import each
 from engine.progress import SILENT, Progress

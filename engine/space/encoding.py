@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ import pandas as pd
 from engine.arrays import Floats
 from engine.errors import InputError, listed, quoted
 from engine.labels import LabelSet, as_text, match_key, split_labels
+from engine.memo import cached_property
 
 UNSEEN = -1.0  # the code of a category that no past project has
 MOST_LABELS = 32  # of a several-categories column; rarer labels share one more bit

@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ import pandas as pd
 
 from engine.arrays import Bools, Floats, Ints
 from engine.errors import InputError, listed, quoted
+from engine.memo import cached_property
 from engine.space.encoding import Feature, Scale, as_frame, encode_frame
 
 FEWEST_CASES = 3

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import datetime
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ import pandas as pd
 
 from engine.arrays import Bools, Floats, Objects
 from engine.labels import as_text
+from engine.memo import cached_property
 from engine.tables.dates import day_order, parse_date
 from engine.tables.numbers import Written, is_ambiguous, parse_number, proven_mark
 from engine.tables.vocabulary import GAP_WORDS, NO_NUMBER_WORDS, is_gap

@@ -7,11 +7,11 @@ beyond the largest past project, which trees alone cannot.
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.memo import cached_property
 from engine.progress import SILENT, Progress
 from engine.space.history import History
 from engine.space.logs import LogScale

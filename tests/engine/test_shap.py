@@ -142,3 +142,15 @@ def test_a_local_model_follows_its_analogues_and_gives_way_when_it_cannot(family
         pytest.approx(7),
     )
     assert fitted.weights @ fitted.adjusted == pytest.approx(fitted.effort)
+
+
+def test_projects_that_share_a_local_model_get_what_each_would_get_alone():
+    features, effort = projects(40)
+    history = History.of(features, effort)
+    pipeline = fit_pipeline(Recipe(adaptation="local-model", threshold=0.1), history, 0)
+    values = history.values[::8].copy()
+    values[1, 0] = np.nan
+    assert {len(one.found.cases) for one in pipeline.analogies(values)} == {40}
+    together = pipeline.predict(values)
+    assert together.tolist() == [pipeline.predict(one[None])[0] for one in values]
+    assert len(set(together)) == len(values)

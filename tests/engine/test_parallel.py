@@ -1,0 +1,61 @@
+import threading
+import time
+
+import pytest
+
+from engine.memo import cached_property
+from engine.parallel import each, processor_time
+
+
+@pytest.fixture(autouse=True)
+def two_threads(monkeypatch):
+    monkeypatch.setenv("PRECEDENT_THREADS", "2")
+
+
+def test_nested_work_keeps_its_order_and_starts_no_more_threads():
+    threads = set()
+
+    def product(row, column):
+        threads.add(threading.current_thread())
+        return row * column
+
+    table = list(each(lambda row: list(each(lambda column: product(row, column), range(30))), range(7)))
+    assert table == [[row * column for column in range(30)] for row in range(7)]
+    assert len(threads) <= 2
+    assert not any(thread.is_alive() for thread in threads)
+
+
+def test_an_idle_thread_helps_with_nested_work():
+    both = threading.Barrier(2, timeout=30)
+    arrivals = list(each(lambda count: sorted(each(lambda _: both.wait(), range(count))), [0, 2]))
+    assert arrivals == [[], [0, 1]]
+
+
+def test_a_nested_error_reaches_the_caller_after_the_results_before_it():
+    results = each(lambda top: list(each(lambda bottom: 6 // bottom, [3, top, 1])), [2, 0, 1])
+    assert next(results) == [2, 3, 6]
+    with pytest.raises(ZeroDivisionError):
+        next(results)
+
+
+def test_processor_time_counts_what_other_threads_did():
+    def spin(_):
+        began = time.thread_time()
+        while time.thread_time() < began + 0.02:
+            pass
+
+    began = processor_time()
+    list(each(lambda _: list(each(spin, range(2))), range(2)))
+    assert processor_time() - began >= 0.08
+
+
+def test_two_objects_work_out_a_cached_property_at_once():
+    both = threading.Barrier(2, timeout=30)
+
+    class Fold:
+        @cached_property
+        def arrival(self):
+            return both.wait()
+
+    folds = [Fold(), Fold()]
+    assert list(each(lambda fold: fold.arrival, folds)) == [fold.arrival for fold in folds]
