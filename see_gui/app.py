@@ -27,9 +27,10 @@ class Application(QApplication):
 
 
 def _collect_garbage() -> None:
-    young, middle, old = gc.get_count()
+    """Both young generations each time, so that a library's new objects never pile up into one long pause."""
+    young, _, since_full = gc.get_count()
     if young > 2_000:
-        gc.collect(2 if old > 10 else int(middle > 5))
+        gc.collect(2 if since_full > 100 else 1)
 
 
 def prepare(app: QApplication) -> None:

@@ -49,6 +49,7 @@ class Job(QThread):
         return self.is_dropped
 
     def run(self) -> None:
+        give_way()
         try:
             self.result = self._work(Progress(self._report, self.partials.append, self._is_cancelled))
         except Cancelled:

@@ -21,6 +21,7 @@ from see_gui.menus import Menus
 from see_gui.priority import foreground
 from see_gui.recovery import Autosave, Copy, left_behind
 from see_gui.start_screen import StartScreen
+from see_gui.theme import theme
 from see_gui.widgets.banner import Banner, Notice
 from see_gui.widgets.basics import column, holder
 from see_gui.widgets.job_bar import JobBar
@@ -62,11 +63,16 @@ class MainWindow(QMainWindow):
         self.statusBar().setSizeGripEnabled(False)
         self.jobs.failed.connect(self.banner.show_problem)
         self.setAcceptDrops(True)
+        self._restyle()
+        theme().changed.connect(self._restyle)
         self.resize(1280, 720)
         if geometry := QSettings().value("geometry"):
             self.restoreGeometry(geometry)
         self._refresh()
         QTimer.singleShot(50, self, self._load_libraries)
+
+    def _restyle(self) -> None:
+        self.setStyleSheet(theme().style_sheet())
 
     def _load_libraries(self) -> None:
         if self.isVisible():
@@ -116,8 +122,10 @@ class MainWindow(QMainWindow):
             document.refused.connect(self.banner.show_problem)
             document.announced.connect(self.banner.show_note)
             document.undo_stack.indexChanged.connect(self.banner.hide)
-            self.workspace = load_workspace()(document, self.jobs, self.files)
-            self._pages.setCurrentIndex(self._pages.addWidget(self.workspace))
+            with foreground():  # the jobs that its first tab starts wait until it is drawn
+                self.workspace = load_workspace()(document, self.jobs, self.files)
+                self._pages.setCurrentIndex(self._pages.addWidget(self.workspace))
+                self.repaint()
         self._refresh()
 
     def _refresh(self) -> None:

@@ -131,19 +131,19 @@ class Theme(QObject):
         assert isinstance(app, QApplication)
         follows_dark = self.appearance == "System" and app.styleHints().colorScheme() == Qt.ColorScheme.Dark
         self.colours = DARK if follows_dark or self.appearance == "Dark" else LIGHT
-        size = app.font().pointSizeF()
-        sheet = Template(STYLE_SHEET.read_text(encoding="utf-8"))
         app.setPalette(_palette(self.colours))
-        app.setStyleSheet(
-            sheet.substitute(
-                asdict(self.colours),
-                icons=ICONS.as_posix(),
-                veil=f"#c0{self.colours.window[1:]}",
-                title=size * 1.4,
-                figure=size * 2.3,
-            )
-        )
         self.changed.emit()
+
+    def style_sheet(self) -> str:
+        """For the main window. On the application, it would restyle a widget each time that it changes parents."""
+        size = QApplication.font().pointSizeF()
+        return Template(STYLE_SHEET.read_text(encoding="utf-8")).substitute(
+            asdict(self.colours),
+            icons=ICONS.as_posix(),
+            veil=f"#c0{self.colours.window[1:]}",
+            title=size * 1.4,
+            figure=size * 2.3,
+        )
 
 
 @cache

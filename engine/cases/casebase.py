@@ -185,7 +185,7 @@ class CaseBase:
             values = values.astype("category")
         is_coded = isinstance(values.dtype, pd.CategoricalDtype)
         levels = levels_of(values) if is_coded else []
-        numbers = np.nan_to_num(as_numbers(values), nan=np.inf)  # NaN has many bit patterns
+        numbers = np.fmin(as_numbers(values), np.inf)  # turns NaN, which has many bit patterns, into infinity
         return hashlib.sha256("\n".join(levels).encode() + numbers.astype("<f8").tobytes()).digest()
 
 

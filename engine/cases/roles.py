@@ -29,13 +29,9 @@ class EffortCandidate:
 
 def effort_candidates(cases: CaseBase) -> list[EffortCandidate]:
     """Every column of numbers, the likeliest first."""
-    found = [
-        EffortCandidate(
-            column.name, int((cases.frame[column.name] > 0).sum()), naming.effort_likeness(column.name)
-        )
-        for column in cases.columns
-        if column.kind is Kind.NUMBER
-    ]
+    names = [column.name for column in cases.columns if column.kind is Kind.NUMBER]
+    filled = (cases.frame[names].to_numpy(float) > 0).sum(axis=0).tolist()
+    found = map(EffortCandidate, names, filled, map(naming.effort_likeness, names))
     return sorted(found, key=lambda one: (-one.likeness * (one.filled > 0), -one.filled))
 
 
@@ -125,9 +121,10 @@ def _identifier_roles(cases: CaseBase, others: list[Column]) -> dict[str, tuple[
 
 def _date_roles(cases: CaseBase, others: list[Column]) -> dict[str, tuple[Role, str]]:
     def is_date(column: Column) -> bool:
+        if column.kind is Kind.DATE or not naming.is_year(column.name):
+            return column.kind is Kind.DATE
         values = cases.frame[column.name]
-        is_year = naming.is_year(column.name) and _is_whole(values) and 50 < values.median() < 2100
-        return column.kind is Kind.DATE or is_year
+        return _is_whole(values) and bool(50 < values.median() < 2100)
 
     def preference(column: Column) -> tuple[bool, bool, bool, bool, str]:
         name = column.name

@@ -1,7 +1,8 @@
 """A case base as the project file holds it."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
+import msgspec
 import numpy as np
 import pandas as pd
 from msgspec import Meta, Struct
@@ -49,7 +50,9 @@ def _store(column: Column, values: pd.Series) -> StoredColumn:
         plain = values.to_numpy()
     cells = plain.astype(object)
     cells[values.isna().to_numpy()] = None
-    return StoredColumn(column, levels, cells.tolist())
+    # Encoded a column at a time: the whole table in one call would hold the GIL, and so the window, too long.
+    encoded: Any = msgspec.Raw(msgspec.json.encode(cells.tolist()))
+    return StoredColumn(column, levels, encoded)
 
 
 def store_cases(cases: CaseBase, progress: Progress) -> StoredCases:

@@ -1,5 +1,6 @@
 """The Report button: gather on a worker, draw the charts here, and write on a worker."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -19,16 +20,16 @@ from see_gui.widgets import prompts
 _KINDS = {"PDF, with an HTML copy (*.pdf)": ".pdf", "HTML only (*.html)": ".html"}
 
 
-def _pictures(content: Content) -> dict[str, QImage]:
-    curve, drivers, tornado = SCurve(), DriverBars(), Tornado()
+def _pictures(content: Content) -> Iterator[tuple[str, QImage]]:
+    curve = SCurve()
     curve.show_range(content.estimate.standing(content.planned.override)[1], content.unit)
+    yield "curve", curve.plot_picture(330, 270)
+    drivers = DriverBars()
     drivers.show_estimate(content.estimate, content.unit)
+    yield "drivers", drivers.plot_picture(470, 270)
+    tornado = Tornado()
     tornado.show_responses(content.tornado, content.estimate.effort, content.unit)
-    return {
-        "curve": curve.plot_picture(330, 270),
-        "drivers": drivers.plot_picture(470, 270),
-        "tornado": tornado.plot_picture(800, 260),
-    }
+    yield "tornado", tornado.plot_picture(800, 260)
 
 
 def make_report(context: Context, forecasting: Forecasting, paths: list[Path]) -> None:
@@ -36,24 +37,25 @@ def make_report(context: Context, forecasting: Forecasting, paths: list[Path]) -
     if forecaster is None:
         document.refused.emit("The estimate and its range are not ready yet.")
         return
+    start, pictures = partial(context.jobs.start, "report"), dict[str, QImage]()
+    saved = f"Saved {listed([path.name for path in paths])} in {paths[0].parent}."
 
-    def write(content: Content) -> None:
-        pictures, done = (
-            _pictures(content),
-            f"Saved {listed([path.name for path in paths])} in {paths[0].parent}.",
-        )
-        context.jobs.start(
-            "report",
-            "Writing the report",
-            lambda _: write_report(paths, content, pictures),
-            lambda _: document.announced.emit(done),
-        )
+    def draw(content: Content, undrawn: Iterator[tuple[str, QImage]]) -> None:
+        """One chart at a time. An empty job between them lets the window answer, and the user cancel."""
+        if drawn := next(undrawn, None):
+            pictures.update([drawn])
+            start("Drawing the report", lambda _: None, lambda _: draw(content, undrawn))
+        else:
+            start(
+                "Writing the report",
+                lambda _: write_report(paths, content, pictures),
+                lambda _: document.announced.emit(saved),
+            )
 
-    context.jobs.start(
-        "report",
+    start(
         "Preparing the report",
         partial(gather, document.project, forecaster, forecasting.planned, context.memo),
-        write,
+        lambda content: draw(content, _pictures(content)),
     )
 
 

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from engine.memo import cached_property
+from engine.memo import Memo, cached_property
 from engine.parallel import each, processor_time
 
 
@@ -59,3 +59,19 @@ def test_two_objects_work_out_a_cached_property_at_once():
 
     folds = [Fold(), Fold()]
     assert list(each(lambda fold: fold.arrival, folds)) == [fold.arrival for fold in folds]
+
+
+def test_threads_that_want_the_same_result_work_it_out_once():
+    memo, both, calls = Memo(), threading.Barrier(2, timeout=30), []
+
+    def work():
+        calls.append(time.sleep(0.05))
+        return object()
+
+    def ask(_):
+        both.wait()
+        return memo.get("same", work)
+
+    first, second = each(ask, range(2))
+    assert first is second
+    assert len(calls) == 1

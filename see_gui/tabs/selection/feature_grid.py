@@ -108,6 +108,6 @@ class FeatureGrid(TableView):
         header, width = self.horizontalHeader(), self.fontMetrics().horizontalAdvance
         header.setDefaultSectionSize(width("00") + 18)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-        self.setColumnWidth(0, min(max(map(width, self._names[:200])) + 48, 165))
+        self.setColumnWidth(0, min(max(map(width, self._names[:200])) + 48, 155))
         for column in (1, 2):
-            self.setColumnWidth(column, width("Chosen") + 22)
+            self.setColumnWidth(column, width("Chosen") + 18)

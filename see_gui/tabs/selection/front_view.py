@@ -66,7 +66,7 @@ class FrontView(Tab):
         left = holder(column((self.chart, 1), self.advice))
         right = holder(column(self.card, (self.scatter, 1)))
         self.page = OrEmpty(
-            holder(column(self.stale, (split((left, 570), (right, 340), (features, 330)), 1)))
+            holder(column(self.stale, (split((left, 540), (right, 320), (features, 380)), 1)))
         )
         self.setLayout(column(self.page))
         self.chart.chosen.connect(self.choose)

@@ -56,7 +56,7 @@ class ShapView(Tab):
             CaseHeatmap("Cases by features"),
             self.families,
         )
-        top, bottom = (split((self.charts[first], 1), (self.charts[first + 1], 1)) for first in (0, 2))
+        top, bottom = (split((self.charts[first], 620), (self.charts[first + 1], 620)) for first in (0, 2))
         self.page = OrEmpty(split((top, 280), (bottom, 280), vertical=True))
         self.setLayout(column(self.page))
 
