@@ -1,11 +1,14 @@
 """Precedent's entry point: a subcommand goes to the command line, anything else opens the window."""
 
+import os
 import sys
 
 from engine.cli import is_command_line, run_command
 
 
 def main() -> int:
+    # Before numpy loads. Folds already fill the cores, and its own threads would compete with them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:]
     if arguments[:1] == ["self-test"]:
         from see_gui.self_test import run_self_test

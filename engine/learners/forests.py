@@ -15,11 +15,11 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 def grow_forest(matrix: Floats, target: Any, progress: Progress, trees: int = 100, **settings: Any) -> Any:
-    """A few trees at a time on large data, so that a cancel is noticed. The trees are the same either way."""
+    """A few trees at a time, so that a cancel is noticed. The trees are the same either way."""
     with IMPORT_LOCK:
         from sklearn.ensemble import RandomForestRegressor
     forest = RandomForestRegressor(warm_start=True, **settings)
-    step = trees if matrix.size < 5_000 else 5
+    step = 10 if matrix.size < 5_000 else 5
     for count in range(step, trees + 1, step):
         progress.check()
         with _ONE_AT_A_TIME:

@@ -12,7 +12,7 @@ from engine.learners.families import Learner
 from engine.libraries import IMPORT_LOCK
 from engine.progress import SILENT, Progress
 
-_CHUNK_SECONDS = 0.01  # shap holds the GIL throughout a call, so calls are kept this short
+_CHUNK_SECONDS = 0.004  # shap holds the GIL throughout a call, so calls are kept this short
 _EXTRA_COALITIONS = 64
 _GLOBAL_RANDOM = threading.Lock()
 
@@ -61,11 +61,11 @@ class Explainer:
             means = np.empty(len(coalitions))
             step = max(100_000 // self._background.size, 1)
             for start in range(0, len(coalitions), step):
+                if len(coalitions) > 1:  # not in shap's first trial call, where it prints about any exception
+                    progress.check()
                 mixed = np.where(coalitions[start : start + step, None, :] > 0, case, self._background)
                 means[start : start + step] = (
-                    self._learner.predict(mixed.reshape(-1, len(case)), progress)
-                    .reshape(len(mixed), -1)
-                    .mean(axis=1)
+                    self._learner.predict(mixed.reshape(-1, len(case))).reshape(len(mixed), -1).mean(axis=1)
                 )
             return means
 

@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QProgressBar, QWidget
 
@@ -33,7 +33,8 @@ class JobBar(QWidget):
         self.setLayout(layout)
         self.setFixedHeight(self.fontMetrics().height() + 8)
         jobs.remarked.connect(self.say)
-        jobs.changed.connect(self._refresh)
+        # Queued, since a progress bar repaints the window at once, which would lengthen the pause for a result.
+        jobs.changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
         self._refresh()
 
     def say(self, remark: str) -> None:

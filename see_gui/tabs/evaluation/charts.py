@@ -57,8 +57,9 @@ class Radar(_Comparison):
         self.plot.setAspectLocked()
         for radius in (0.5, 1):
             self.line(radius * x, radius * y, palette.outline, width=1, style=DASHED)
+        spokes_x, spokes_y = np.outer(x[:-1], [0, 1]).ravel(), np.outer(y[:-1], [0, 1]).ravel()
+        self.line(spokes_x, spokes_y, palette.border, width=1, connect="pairs")
         for place, metric in enumerate(RADAR_METRICS):
-            self.line([0, x[place]], [0, y[place]], palette.border, width=1)
             self.note(
                 x[place],
                 y[place],
