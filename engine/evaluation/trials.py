@@ -45,8 +45,11 @@ class Trial:
         return mean_metrics([score(self.actual[known], row[known]) for row, known in pairs if known.any()])
 
     def misses(self) -> Floats:
-        """The absolute error of each tested case, averaged over the repeats."""
-        return np.asarray(np.nanmean(np.abs(self.estimates - self.actual)[:, self.tested], axis=0))
+        """Each tested case's absolute error, weighted by how often it was tested, so that their mean is the MAE."""
+        errors = np.abs(self.estimates - self.actual)[:, self.tested]
+        counts = np.count_nonzero(~np.isnan(errors), axis=1)
+        shares = np.nansum(errors[counts > 0] / counts[counts > 0, None], axis=0)
+        return np.asarray(shares * errors.shape[1] / np.count_nonzero(counts))
 
     def mean_estimates(self) -> Floats:
         return np.asarray(np.nanmean(self.estimates[:, self.tested], axis=0))

@@ -65,7 +65,6 @@ def button(text: str, do: Callable[[], object] | QMenu, tip: str = "", look: str
     widget.setAutoDefault(False)
     if isinstance(do, QMenu):
         do.setParent(widget, do.windowFlags())
-        do.setParent(widget, do.windowFlags())  # for the window's style sheet
         widget.setMenu(do)
         widget.setProperty("opens", "menu")
     else:

@@ -9,10 +9,10 @@ from engine.cases.schema import Role
 from engine.evaluation.drift import check_drift
 from engine.evaluation.evaluation import OWN, evaluate
 from engine.evaluation.plans import Plan, ablation_arms
-from engine.evaluation.scores import ablation_gains
+from engine.evaluation.scores import ablation_gains, rank_trials
 from engine.evaluation.significance import holm, signed_rank_test
 from engine.evaluation.splits import Protocol, make_splits
-from engine.evaluation.trials import run_trials
+from engine.evaluation.trials import Trial, run_trials
 from engine.metrics import Metrics
 from engine.progress import Progress
 from engine.recipe import RECIPES, Mixup, Recipe
@@ -115,3 +115,14 @@ def test_drift_is_noticed_when_there_is_some():
         verdicts.append(check_drift(editing.set_role(cases, ["Year"], Role.DATE), RECIPES["recommended"], 0))
     assert [has_drifted for has_drifted, _ in verdicts] == [False, True]
     assert "more effort" in verdicts[1][1]
+
+
+def test_methods_rank_by_the_mae_shown_when_some_cases_are_tested_more_often():
+    actual, gap = np.full(3, 100.0), np.nan
+    trials = {
+        "misses the common case": Trial.of(actual, np.array([[130, 100, gap], [130, gap, 100]])),
+        "misses the rare cases": Trial.of(actual, np.array([[100, 120, gap], [100, gap, 120]])),
+    }
+    best, other = rank_trials(trials, (), slice(None))
+    assert (best.name, best.metrics.mae, other.metrics.mae) == ("misses the rare cases", 10, 15)
+    assert (best.p_value, trials[other.name].misses().mean()) == (None, 15)

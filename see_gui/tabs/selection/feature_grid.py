@@ -82,7 +82,14 @@ class FeatureGrid(TableView):
     def show_grid(
         self, names: list[str], search: Search, found: Exploration | None, current: tuple[str, ...]
     ) -> None:
-        self._names, self._points = names, [one.features for one in found.selection.front] if found else []
+        self._points = [one.features for one in found.selection.front] if found else []
+        if found and found.is_finished:  # not sooner, or rows would jump about during a search
+            known = set(names)
+            on_front = [name for point in self._points for name in point if name in known]
+            names = list(dict.fromkeys([*on_front, *names]))
+        if names != self._names:
+            self._names = names
+            self.clearSelection()
         rules = dict.fromkeys(search.pinned, "pinned") | dict.fromkeys(search.barred, "barred")
         shares = found.honest.chosen if found and found.honest else {}
         leading = [
