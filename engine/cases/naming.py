@@ -86,10 +86,6 @@ def is_own_estimate(name: str) -> bool:
     return is_forecast(name) and not other
 
 
-def is_cost(name: str) -> bool:
-    return mentions(name, COST_WORDS) and not mentions(name, EFFORT_WORDS)
-
-
 def effort_likeness(name: str) -> float:
     """How much a name sounds like the recorded effort; 0 if not at all."""
     if (

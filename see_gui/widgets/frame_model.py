@@ -12,7 +12,7 @@ from see_gui import formats
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 # Views ask for each cell's roles by number, and looking up an enum's value each time would be slow.
-DISPLAY, EDIT, TOOLTIP, ALIGNMENT, FOREGROUND, BACKGROUND, CHECK, FONT = (
+DISPLAY, EDIT, TOOLTIP, ALIGNMENT, FOREGROUND, BACKGROUND, CHECK = (
     role.value
     for role in (
         Role.DisplayRole,
@@ -22,7 +22,6 @@ DISPLAY, EDIT, TOOLTIP, ALIGNMENT, FOREGROUND, BACKGROUND, CHECK, FONT = (
         Role.ForegroundRole,
         Role.BackgroundRole,
         Role.CheckStateRole,
-        Role.FontRole,
     )
 )
 _LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
