@@ -76,8 +76,10 @@ class FileCommands(QObject):
         document = self._window.document
         answer = "Discard"
         if document and document.is_modified:
-            question = f"Save the changes to {document.name}?"
-            answer = prompts.choose(self._window, question, "Otherwise they are lost.", ["Save", "Discard"])
+            question = f"Save the changes to {document.name}?" if document.path else "Save this as a project?"
+            answer = prompts.choose(
+                self._window, question, "Otherwise your changes are lost.", ["Save", "Discard"]
+            )
         if answer == "Save":
             self.save(go_on)
         elif answer == "Discard":

@@ -2,7 +2,7 @@
 
 import html
 import math
-from datetime import datetime
+from datetime import date
 
 from PySide6.QtCore import QDate, QLocale
 
@@ -47,7 +47,7 @@ def cell(value: object) -> str:
     if isinstance(value, float):
         # Years and serial numbers look wrong with a thousands mark.
         return number(value, grouped=abs(value) >= 10_000)
-    if isinstance(value, datetime):
+    if isinstance(value, date):
         locale = QLocale()
         pattern = (
             "yyyy-MM-dd"

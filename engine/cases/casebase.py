@@ -104,7 +104,9 @@ class CaseBase:
             fails = ~row_filter.passes(self.columns, self.frame)
             reasons[fails & (reasons == "")] = f"Outside the filter: {row_filter.describe()}"
         reasons[np.isnan(self._price_factors) & (reasons == "")] = "No price index for its year"
-        reasons[~(self.effort > 0) & (reasons == "")] = NO_EFFORT
+        reasons[~(self.effort > 0) & (reasons == "")] = (
+            NO_EFFORT if self.with_role(Role.EFFORT) else "No effort column"
+        )
         return reasons
 
     def left_after_each_filter(self) -> list[int]:

@@ -17,8 +17,9 @@ from engine.errors import InputError, listed, quoted
 from engine.labels import as_text, match_key
 from engine.tables.options import Kind, ReadOptions
 from engine.tables.reader import Table
-from engine.tables.vocabulary import HOURS_IN
+from engine.tables.vocabulary import HOURS_IN, known_unit
 
+_BRACKETED = re.compile(r"\(.*\)|\[.*\]")
 NO_SHARED_COLUMN = "None of this table's columns has the name of a column in the case base."
 
 
@@ -89,7 +90,14 @@ def reading_like(cases: CaseBase, options: ReadOptions) -> ReadOptions:
 
 
 def _without_unit(name: str) -> str:
-    return match_key(re.sub(r"\(.*\)|\[.*\]", "", name) or name)
+    return match_key(_BRACKETED.sub("", name) or name)
+
+
+def _measure_the_same(name: str, other: str) -> bool:
+    """Of names that differ in brackets: "Size (FP)" is "Size" but not "Size (KLOC)", and days convert to hours."""
+    units = {known_unit("".join(_BRACKETED.findall(one))) for one in (name, other)}
+    is_bare = _without_unit(name) in (match_key(name), match_key(other))
+    return is_bare or units <= HOURS_IN.keys()
 
 
 def matching_columns(cases: CaseBase, table: Table) -> dict[str, str]:
@@ -100,8 +108,7 @@ def matching_columns(cases: CaseBase, table: Table) -> dict[str, str]:
         theirs = {key(name): name for name in table.kinds if name not in taken}
         for name in (column.name for column in cases.columns if column.name not in matched):
             other = theirs.get(key(name))
-            # "Size (FP)" is "Size", but it is not "Size (KLOC)".
-            if other and (key is not _without_unit or key(name) in (match_key(name), match_key(other))):
+            if other and (key is not _without_unit or _measure_the_same(name, other)):
                 matched[name] = theirs.pop(key(name))
     return matched
 

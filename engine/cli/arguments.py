@@ -1,6 +1,7 @@
 """The commands and their options."""
 
 import argparse
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn, get_args
 
@@ -25,6 +26,26 @@ def _seed(text: str) -> int:
     if not text.isdecimal() or int(text) >= 2**31:
         raise argparse.ArgumentTypeError("must be a whole number from 0 to 2147483647")
     return int(text)
+
+
+def _share(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < (share := float(text)) < 1:
+            return share
+    raise argparse.ArgumentTypeError("must be between 0 and 1, such as 0.3")
+
+
+def _export_file(text: str) -> Path:
+    if Path(text).suffix.lower() not in (".xlsx", ".csv"):
+        raise argparse.ArgumentTypeError("must end in .xlsx or .csv")
+    return Path(text)
+
+
+def refuse_to_overwrite(export: Path | None, *inputs: Path) -> None:
+    if export and export.exists() and any(path.exists() and path.samefile(export) for path in inputs):
+        raise InputError(
+            f"--export would overwrite {export.name}, which this command reads. Name another file."
+        )
 
 
 def _shared_options() -> _Parser:
@@ -58,7 +79,7 @@ def _add_evaluation_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("--folds", type=int, help="default: 5; in time order, the number of refits")
     command.add_argument("--repeats", type=int, help="default: 3")
     command.add_argument(
-        "--test-share", type=float, metavar="SHARE", help="for hold-out and time order (default: 0.3)"
+        "--test-share", type=_share, metavar="SHARE", help="for hold-out and time order (default: 0.3)"
     )
     command.add_argument("--train-on", metavar="CONDITION", help='a fixed split, such as "Year<2020"')
     command.add_argument("--order-by", metavar="COLUMN", help="train on the past only, by this column")
@@ -89,7 +110,7 @@ def build_parser() -> argparse.ArgumentParser:
         )
     for name in ("estimate", "evaluate"):
         commands[name].add_argument(
-            "--export", type=Path, metavar="FILE", help="also write the results to .xlsx or .csv"
+            "--export", type=_export_file, metavar="FILE", help="also write the results to .xlsx or .csv"
         )
     _add_evaluation_options(commands["evaluate"])
     commands["estimate"].add_argument(

@@ -5,7 +5,8 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from engine.cases.importing import matching_columns, reading_like
+from engine.cases.importing import matching_columns
+from engine.cli.arguments import refuse_to_overwrite
 from engine.cli.loading import load_usable_history, writing_style
 from engine.cli.output import about_cases, amount, as_json, table
 from engine.errors import InputError, listed, quoted
@@ -14,7 +15,7 @@ from engine.parallel import each
 from engine.project.estimate import Estimate, Range
 from engine.project.evaluating import find_methods
 from engine.project.forecaster import Forecaster
-from engine.project.inputs import planned_from
+from engine.project.inputs import planned_from, reading_planned
 from engine.project.portfolio import estimates_table, simulate_total
 from engine.project.project import Project
 from engine.recipe import Recipe
@@ -72,10 +73,11 @@ def _with_recipe(project: Project, name: str) -> Project:
 
 
 def run(arguments: Namespace) -> str:
+    refuse_to_overwrite(arguments.export, arguments.history, arguments.new)
     project = load_usable_history(arguments.history, arguments)
     project = _with_recipe(project, arguments.recipe) if arguments.recipe else project
     cases = project.cases
-    new = load_table(arguments.new, reading_like(cases, writing_style(arguments)))
+    new = load_table(arguments.new, reading_planned(cases, writing_style(arguments)))
     with naming(arguments.new):
         planned = planned_from(cases, new)
     matched = matching_columns(cases, new)

@@ -12,12 +12,14 @@ from msgspec.structs import replace as changed
 
 from engine.cases.filters import RowFilter, Test
 from engine.cases.importing import find_column
+from engine.cli.arguments import refuse_to_overwrite
 from engine.cli.loading import load_usable_history
 from engine.cli.output import about_cases, amount, as_json, table
 from engine.errors import InputError, quoted
 from engine.evaluation.evaluation import Evaluation
 from engine.evaluation.plans import MASE_PAPER, SHAP_MIXUP_PAPER, Plan
 from engine.evaluation.scores import against_the_best
+from engine.evaluation.splits import Scheme
 from engine.metrics import METRIC_NAMES
 from engine.project.evaluating import evaluate_project, evaluation_tables
 from engine.project.project import Project
@@ -41,11 +43,18 @@ def _condition(project: Project, text: str) -> RowFilter:
     return RowFilter(find_column(project.cases, found[1]).name, _TESTS[found[2]], tuple(found[3].split(";")))
 
 
+def _implied_scheme(plan: Plan, arguments: Namespace) -> Scheme | None:
+    if arguments.train_on:
+        return "condition"
+    if arguments.order_by:
+        return "time"
+    return "hold-out" if arguments.test_share and plan.protocol.scheme != "time" else None
+
+
 def _plan(project: Project, arguments: Namespace) -> Plan:
     plan = {"mase": MASE_PAPER, "shap-mixup": SHAP_MIXUP_PAPER}.get(arguments.paper, project.plan)
     given = {
-        "scheme": arguments.split
-        or ("condition" if arguments.train_on else "time" if arguments.order_by else None),
+        "scheme": arguments.split or _implied_scheme(plan, arguments),
         "folds": arguments.folds,
         "repeats": arguments.repeats,
         "test_share": arguments.test_share,
@@ -112,6 +121,7 @@ def _as_text(path: Path, project: Project, found: Evaluation) -> str:
 
 def run(arguments: Namespace) -> str:
     paths: list[Path] = arguments.history
+    refuse_to_overwrite(arguments.export, *paths)
     projects, found = [load_usable_history(path, arguments) for path in paths], []
     for path, project in zip(paths, projects, strict=True):
         with naming(path):

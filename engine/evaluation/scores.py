@@ -36,6 +36,11 @@ class Score(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     def is_clearly_worse(self) -> bool:
         return self.p_value is not None and self.p_value < ALPHA and (self.effect or 0) > 0
 
+    @property
+    def is_more_often_closer(self) -> bool:
+        """Than the method with the lowest mean error, and by more than chance."""
+        return self.p_value is not None and self.p_value < ALPHA and (self.effect or 0) < 0
+
 
 class Gains(Struct, frozen=True, forbid_unknown_fields=True):
     """Equations 20 to 23, signed so that positive is better."""
@@ -109,14 +114,22 @@ def verdict(scores: Sequence[Score], cases: int) -> str:
     best, *others = scores
     if not others:
         return f"{title_of(best.name)} was tested on {cases:,} cases."
-    level = [title_of(one.name) for one in others if not one.is_clearly_worse]
+    level = [
+        title_of(one.name) for one in others if not one.is_clearly_worse and not one.is_more_often_closer
+    ]
+    closer = [title_of(one.name) for one in others if one.is_more_often_closer]
     worse = [title_of(one.name) for one in others if one.is_clearly_worse]
-    if not level:
+    if not level and not closer:
         sentence = f"{title_of(best.name)} is the most accurate, by more than chance on {cases:,} cases."
     else:
-        sentence = f"{title_of(best.name)} has the lowest mean error, but on {cases:,} cases it cannot be "
-        sentence += f"told apart from {listed(level)}."
-        sentence += f" It clearly beats {listed(worse)}." if worse else ""
+        sentence = f"{title_of(best.name)} has the lowest mean error"
+        sentence += (
+            f", but on {cases:,} cases it cannot be told apart from {listed(level)}." if level else "."
+        )
+        sentence += f" Case by case, {listed(closer)} did better, but with larger misses." if closer else ""
+        sentence += (
+            f" {title_of(best.name) if closer else 'It'} clearly beats {listed(worse)}." if worse else ""
+        )
     flattered = [title_of(one.name) for one in scores if one.is_optimistic]
     return sentence + (
         f" The score of {listed(flattered)} is optimistic: its features were picked on these cases."

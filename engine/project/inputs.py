@@ -1,19 +1,20 @@
 """Read what is known about planned projects, as typed or from a table."""
 
-import re
 from collections.abc import Collection
+from dataclasses import replace
+
+import pandas as pd
 
 from engine.cases.casebase import CaseBase
 from engine.cases.cells import PLAIN_STYLE, Value, known_spelling, levels_of, plain_value, read_into
-from engine.cases.importing import matching_columns, values_for
+from engine.cases.importing import matching_columns, reading_like, values_for
 from engine.cases.schema import Column, Role
 from engine.errors import InputError, listed, quoted
 from engine.labels import as_text
 from engine.project.planned import Input, Planned, Uncertain, free_name
+from engine.tables.numbers import span_parts
 from engine.tables.options import Kind, ReadOptions
 from engine.tables.reader import Table
-
-_BETWEEN = re.compile(r"(?<=\S)\s*(?:\bto\b|\.\.+|[/;–]|(?<=[\d\s])-(?=[\s\d]))\s*(?=\S)", re.IGNORECASE)
 
 
 def _in_known_spelling(cases: CaseBase, column: Column, value: Value | None) -> Value | None:
@@ -35,18 +36,30 @@ def read_input(cases: CaseBase, name: str, cell: object, style: ReadOptions = PL
 
 def read_typed(cases: CaseBase, name: str, text: str, style: ReadOptions = PLAIN_STYLE) -> Input | None:
     """A number may also be a span: "300 to 450", or with the likeliest value, "300 / 350 / 450"."""
-    parts = _BETWEEN.split(text.strip())
-    if (
-        cases.column(name).kind is not Kind.NUMBER
-        or len(parts) not in (2, 3)
-        or not all(re.search(r"\d", part) for part in parts)
-    ):
+    if cases.column(name).kind is not Kind.NUMBER or not (parts := span_parts(text)):
         return read_input(cases, name, text, style)
     numbers = [float(read_input(cases, name, part, style) or 0) for part in parts]
     if numbers != sorted(numbers):
         raise InputError("Give a span from low to high, such as 300 to 450, or 300 / 350 / 450.")
     low, high = numbers[0], numbers[-1]
     return low if low == high else Uncertain(low, numbers[1] if len(numbers) == 3 else (low + high) / 2, high)
+
+
+def reading_planned(cases: CaseBase, options: ReadOptions) -> ReadOptions:
+    return replace(reading_like(cases, options), keeps_spans=True)
+
+
+def _inputs(cases: CaseBase, column: Column, table: Table, name: str) -> list[Input | None]:
+    cells = list(map(plain_value, values_for(cases, column, table, name)))
+    spelled = {cell: _in_known_spelling(cases, column, cell) for cell in set(cells)}
+    inputs: list[Input | None] = [spelled[cell] for cell in cells]
+    if column.kind is Kind.NUMBER and name in table.span_ends:
+        ends = (replace(table, frame=pd.DataFrame({name: end})) for end in table.span_ends[name].T)
+        lows, highs = (values_for(cases, column, end, name) for end in ends)
+        for row, (low, likely, high) in enumerate(zip(lows, cells, highs, strict=True)):
+            if isinstance(likely, float) and low <= likely <= high and low < high:
+                inputs[row] = Uncertain(low, likely, high)
+    return inputs
 
 
 def planned_from(cases: CaseBase, table: Table, taken: Collection[str] = ()) -> list[Planned]:
@@ -58,10 +71,8 @@ def planned_from(cases: CaseBase, table: Table, taken: Collection[str] = ()) -> 
         raise InputError(f"No column has the name of one of the history's features: {names}.")
     inputs: list[dict[str, Input]] = [{} for _ in range(len(table.frame))]
     for column in features:
-        cells = list(map(plain_value, values_for(cases, column, table, matched[column.name])))
-        spelled = {cell: _in_known_spelling(cases, column, cell) for cell in set(cells)}
-        for known, cell in zip(inputs, cells, strict=True):
-            if (value := spelled[cell]) is not None:
+        for known, value in zip(inputs, _inputs(cases, column, table, matched[column.name]), strict=True):
+            if value is not None:
                 known[column.name] = value
     named = cases.with_role(Role.NAME)
     titles = (name for name, kind in table.kinds.items() if kind is Kind.TEXT)

@@ -7,6 +7,7 @@ from msgspec.structs import replace as changed
 
 from engine import __version__
 from engine.cases import editing
+from engine.cases.naming import is_ending
 from engine.cases.schema import Role
 from engine.errors import InputError, quoted
 from engine.project.ledger import Commitment
@@ -35,7 +36,15 @@ def commit(project: Project, place: int, day: date) -> Project:
     return replace(project.with_planned(place, linked), ledger=(*project.ledger, checked(entry)))
 
 
-def record_actual(project: Project, place: int, actual: float, day: date) -> Project:
+def day_of_case(project: Project, place: int, today: date) -> date:
+    """For the date column. Unless that says when work ended, the first commitment is nearer the truth than today."""
+    when, commitments = project.cases.with_role(Role.DATE), project.planned[place].commitments
+    if when and commitments and not is_ending(when.name):
+        return project.ledger[commitments[0]].day
+    return today
+
+
+def record_actual(project: Project, place: int, actual: float, today: date) -> Project:
     """The planned project becomes a case, and its commitments learn how it turned out."""
     planned, cases = project.planned[place], project.cases
     effort = cases.with_role(Role.EFFORT)
@@ -48,6 +57,7 @@ def record_actual(project: Project, place: int, actual: float, day: date) -> Pro
             cases = editing.set_kind(cases, [name.name], Kind.TEXT)
         cells[name.name] = [planned.name]
     if when := cases.with_role(Role.DATE):
+        day = day_of_case(project, place, today)
         cells.setdefault(when.name, [day.isoformat() if when.kind is Kind.DATE else float(day.year)])
     try:
         cases = editing.set_cells(cases, [len(cases)], cells)

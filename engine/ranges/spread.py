@@ -78,4 +78,6 @@ class Spread:
         """A wider spread has a higher mean."""
         extra = (self.scale**2 - 1) * self.errors.var() + self.added**2
         shifted = 1.0 if self.shifts is None else float(np.exp(self.shifts).mean())
-        return self.mean_factor * shifted * float(np.exp(np.clip(extra / 2, 0, 1)))
+        # A few errors can average below what the curve itself implies, even with its top tenth cut off.
+        least = float(self.factors(np.minimum(np.arange(0.005, 1, 0.01), 0.9)).mean())
+        return max(self.mean_factor * shifted * float(np.exp(np.clip(extra / 2, 0, 1))), least)

@@ -44,7 +44,7 @@ class Conventions:
 
 @dataclass
 class ColumnReader:
-    """Reads one column. `notes`, `questions` and `unit` fill up as it goes."""
+    """Reads one column. `notes`, `questions`, `unit` and `span_ends` fill up as it goes."""
 
     name: str
     survey: Survey
@@ -54,6 +54,7 @@ class ColumnReader:
     unit: str = ""
     notes: list[str] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
+    span_ends: Floats | None = None
 
     def guess_kind(self) -> Kind:
         survey = self.survey
@@ -127,12 +128,18 @@ class ColumnReader:
         written = self.survey.written_numbers
         values = np.array([number.value(decimal) if number else np.nan for number in written], dtype=float)
         self._ask_about_strays(self.survey.strays(values), "a number")
-        if any(number and not number.is_exact for number in written):
+        keeps_spans = self.options.keeps_spans
+        if any(one and not one.is_exact and not (keeps_spans and one.parts[1:]) for one in written):
             self.notes.append(
-                f"In {quoted(self.name)}, intervals count as their midpoint, lower bounds "
-                f"×{LOWER_BOUND_FACTOR} and upper bounds ×{UPPER_BOUND_FACTOR}."
+                f"In {quoted(self.name)}, {'' if keeps_spans else 'intervals count as their midpoint, '}"
+                f"lower bounds count ×{LOWER_BOUND_FACTOR} and upper bounds ×{UPPER_BOUND_FACTOR}."
             )
-        return self._without_missing_codes(self._in_one_unit(values, [n.unit if n else "" for n in written]))
+        converted = self._in_one_unit(values, [one.unit if one else "" for one in written])
+        if keeps_spans:
+            ends = np.array([one.ends(decimal) if one else (np.nan, np.nan) for one in written])
+            factors = np.divide(converted, values, out=np.ones(len(values)), where=values != 0)
+            self.span_ends = (ends * factors[:, None])[self.survey.codes]
+        return self._without_missing_codes(converted)
 
     def _decimal_mark(self, conventions: Conventions) -> str:
         proven, ambiguous = self.survey.decimal_evidence

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -22,7 +23,10 @@ _SAMPLE_CHARACTERS = 200_000
 
 def decode(data: bytes, encoding: str | None) -> str:
     encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    found = from_bytes(data, cp_isolation=encodings).best()
+    # The library's own ranking takes a table of currency signs for noise, or for Windows-1252. That encoding
+    # reads nearly any bytes, so it comes last.
+    readings = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    found = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
     if found is None:
         raise InputError(
             f"The file is not readable text in {' or '.join(encodings)}. Save it as CSV UTF-8 or as a "

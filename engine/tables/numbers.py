@@ -17,6 +17,7 @@ _SINGLE = re.compile(
     r"(?P<plus>\+|-$)?(?P<gap> ?)(?P<scale>(?:k|m|bn)(?![a-z]))? ?(?P<after>\D{1,20})?"
 )
 _INTERVAL = re.compile(rf"({_CURRENCY})? ?({_DIGITS}) ?(?:-|to|\.\.) ?[$€£¥₹]?({_DIGITS}) ?(\D{{1,20}})?")
+_BETWEEN = re.compile(r"(?<=\S)\s*(?:\bto\b|\.\.+|[/;–]|(?<=[\d\s])-(?=[\s\d]))\s*(?=\S)", re.IGNORECASE)
 _BRACKETS = re.compile(r"\[[ _]*(-?[\d.]+)(?:[ _]*[,;][ _]*(-?[\d.]+))?[ _]*\]")
 _CLOCK = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d))?")
 _TRACKED = re.compile(
@@ -29,7 +30,7 @@ _OTHER_MARK = {".": ",", ",": "."}
 
 
 class Written(NamedTuple):
-    """A number whose decimal mark is still open. Its value is `factor` times the mean of `parts`."""
+    """A number whose decimal mark is still open. Several parts are a span, whose value is its middle."""
 
     parts: tuple[str, ...]
     factor: float = 1.0
@@ -37,7 +38,11 @@ class Written(NamedTuple):
     is_exact: bool = True
 
     def value(self, decimal: str) -> float:
-        return self.factor * sum(_read(part, decimal) for part in self.parts) / len(self.parts)
+        parts = self.parts[1:-1] or self.parts
+        return self.factor * sum(_read(part, decimal) for part in parts) / len(parts)
+
+    def ends(self, decimal: str) -> tuple[float, float]:
+        return self.factor * _read(self.parts[0], decimal), self.factor * _read(self.parts[-1], decimal)
 
 
 def is_ambiguous(digits: str) -> bool:
@@ -116,3 +121,19 @@ def parse_number(text: str) -> Written | None:
         return written if written and math.isfinite(written.value(".")) else None
     except ValueError:
         return None
+
+
+def span_parts(text: str) -> list[str]:
+    """Of "300 to 450", or with the likeliest value, "300 / 350 / 450". None of anything else."""
+    parts = _BETWEEN.split(text.strip()) if len(text) <= 200 else []
+    return parts if len(parts) in (2, 3) and all(re.search(r"\d", part) for part in parts) else []
+
+
+def parse_span(text: str) -> Written | None:
+    """A span of plain numbers, from low to high."""
+    numbers = [parse_number(part) for part in span_parts(text)]
+    plain = [one for one in numbers if one and one == Written(one.parts[:1])]
+    orders = ([one.value(mark) for one in plain] for mark in ".,")
+    if not plain or len(plain) < len(numbers) or not any(values == sorted(values) for values in orders):
+        return None
+    return Written(tuple(one.parts[0] for one in plain), is_exact=False)

@@ -33,6 +33,8 @@ class ReadOptions:
     lenient: frozenset[str] = frozenset()
     # Whether hours, days and weeks in one column may be converted into each other.
     convert_time: bool = False
+    # For planned projects, where "300 to 450" is an uncertain input and not just its midpoint.
+    keeps_spans: bool = False
 
 
 @dataclass(frozen=True)

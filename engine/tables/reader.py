@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from engine.arrays import Ints
+from engine.arrays import Floats, Ints
 from engine.errors import InputError, listed, quoted
 from engine.labels import match_key
 from engine.progress import SILENT, Progress
@@ -40,11 +40,7 @@ class Table:
     header_row: int
     notes: tuple[str, ...]
     questions: tuple[Question, ...]
-
-    def settled(self) -> Table:
-        if self.questions:
-            raise InputError(f"{self.questions[0].message} {self.questions[0].remedy}")
-        return self
+    span_ends: Mapping[str, Floats]  # rows x (low, high), if the options keep spans
 
 
 @contextmanager
@@ -98,7 +94,7 @@ def interpret(sheets: Sequence[Sheet], options: ReadOptions, progress: Progress 
     readers, kinds = [], {}
     for name, unit, column in zip(layout.names, layout.units, layout.columns.tolist(), strict=True):
         progress.check()
-        survey = Survey(sheet.cells[layout.rows, column])
+        survey = Survey(sheet.cells[layout.rows, column], with_spans=options.keeps_spans)
         readers.append(
             ColumnReader(name, survey, row_numbers, options, (sheet.declared or {}).get(column), unit)
         )
@@ -128,18 +124,40 @@ def interpret(sheets: Sequence[Sheet], options: ReadOptions, progress: Progress 
         layout.header_row,
         (*notes, *layout.notes, *(note for reader in readers for note in reader.notes)),
         tuple(question for reader in readers for question in reader.questions),
+        {reader.name: reader.span_ends for reader in readers if reader.span_ends is not None},
     )
 
 
-def load_table(path: Path, options: ReadOptions, progress: Progress = SILENT) -> Table:
+def _keywords_that_answer(question: Question, options: ReadOptions) -> str:
+    names = [
+        field.name
+        for field in fields(options)
+        if any(getattr(answer, field.name) != getattr(options, field.name) for _, answer in question.choices)
+    ]
+    return f"Correct it, or set the option {' or '.join(names)}."
+
+
+def load_table(
+    path: Path,
+    options: ReadOptions,
+    remedy: Callable[[Question, ReadOptions], str] = lambda question, _: question.remedy,
+) -> Table:
+    """For where nobody can be asked: an open question is an error."""
     with naming(path):
-        return interpret(
-            split_data(read_bytes(path), path.name, options, progress), options, progress
-        ).settled()
+        table = interpret(split_data(read_bytes(path), path.name, options), options)
+        if table.questions:
+            raise InputError(f"{table.questions[0].message} {remedy(table.questions[0], options)}")
+        return table
 
 
 def read_table(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
     """Read a CSV, TSV, Excel, ODS or ARFF file as a typed DataFrame. `options` are ReadOptions' fields."""
     options["kinds"] = {name: Kind(kind) for name, kind in options.get("kinds", {}).items()}
     options["lenient"] = frozenset(options.get("lenient", ()))
-    return load_table(Path(path), ReadOptions(**options)).frame
+    frame = load_table(Path(path), ReadOptions(**options), _keywords_that_answer).frame
+    present = set(map(match_key, frame.columns))
+    if absent := [
+        name for name in (*options["kinds"], *options["lenient"]) if match_key(name) not in present
+    ]:
+        raise InputError(f"{Path(path).name}: There is no column {listed(list(map(quoted, absent)))}.")
+    return frame

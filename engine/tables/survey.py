@@ -13,7 +13,7 @@ from engine.arrays import Bools, Floats, Objects
 from engine.labels import as_text
 from engine.memo import cached_property
 from engine.tables.dates import day_order, parse_date
-from engine.tables.numbers import Written, is_ambiguous, parse_number, proven_mark
+from engine.tables.numbers import Written, is_ambiguous, parse_number, parse_span, proven_mark
 from engine.tables.vocabulary import GAP_WORDS, NO_NUMBER_WORDS, is_gap
 
 _SAMPLE = 60
@@ -26,13 +26,18 @@ def is_measurement(cell: object) -> bool:
     if not isinstance(cell, str):
         return True
     text = as_text(cell)
-    return any(map(str.isdigit, text)) and (parse_number(text) is not None or parse_date(text) is not None)
+    if not any(map(str.isdigit, text)):
+        return False
+    if parse_number(text) is not None or parse_date(text) is not None:
+        return True
+    return (span := parse_span(text)) is not None and len(span.parts) == 3  # "2020/2021" may be a name
 
 
 class Survey:
     """Everything is worked out once for each distinct cell; `codes` spreads it over the rows."""
 
-    def __init__(self, cells: Objects) -> None:
+    def __init__(self, cells: Objects, *, with_spans: bool = False) -> None:
+        self._with_spans = with_spans
         self.codes, distinct = pd.factorize(cells)
         self.distinct: list[Any] = distinct.tolist()
         self.counts = np.bincount(self.codes, minlength=len(self.distinct))
@@ -79,8 +84,11 @@ class Survey:
 
     @cached_property
     def written_numbers(self) -> list[Written | None]:
+        def parse(text: str) -> Written | None:
+            return parse_number(text) or (parse_span(text) if self._with_spans else None)
+
         return [
-            Written(("1",), cell) if isinstance(cell, float) else parse_number(as_text(cell))
+            Written(("1",), cell) if isinstance(cell, float) else parse(as_text(cell))
             for cell in self.distinct
         ]
 

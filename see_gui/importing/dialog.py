@@ -67,6 +67,7 @@ class ImportDialog(FormDialog):
         self.destination = Choice(
             "What to do with the rows", _DESTINATIONS, lambda to: self._decide(destination=to)
         )
+        self.destination.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.destination.show_value(self.decisions.destination)
         self.sheet = Choice(
             "Sheet", chosen=lambda name: self._reread(replace(self.decisions.options, sheet=name))

@@ -13,7 +13,7 @@ from engine.cases.roles import EffortCandidate, effort_candidates
 from engine.cases.schema import Role
 from engine.errors import InputError, counted, listed, quoted
 from engine.progress import Progress
-from engine.project.inputs import planned_from
+from engine.project.inputs import planned_from, reading_planned
 from engine.project.planned import Planned
 from engine.project.project import Project
 from engine.tables.delimited import split_text
@@ -92,13 +92,15 @@ def make_draft(source: Source, decisions: Decisions, project: Project | None, pr
         cases = _new_cases(table, source.name, decisions)
         summary = f"{counted(len(cases), 'row')}, {counted(len(cases.features), 'feature')}"
         return Draft(table, names, cases, summary, cases, candidates=tuple(effort_candidates(cases)))
-    table = interpret(sheets, reading_like(project.cases, decisions.options), progress)
+    reading = reading_like if decisions.destination == "merge" else reading_planned
+    table = interpret(sheets, reading(project.cases, decisions.options), progress)
     preview = untouched(table, like=project.cases)
     if decisions.destination == "merge":
         cases, added, updated = merge_cases(project.cases, table)
-        return Draft(
-            table, names, preview, f"{counted(added, 'row')} to add, {updated:,} to update by name", cases
-        )
+        summary = f"{counted(added, 'row')} to add, {updated:,} to update by name"
+        if added and not preview.with_role(Role.EFFORT):
+            summary += ". The table lacks the effort column, so new rows are not used"
+        return Draft(table, names, preview, summary, cases)
     planned = planned_from(project.cases, table, [one.name for one in project.planned])
     if not any(one.inputs for one in planned):
         raise InputError("The table says nothing about any feature of the history.")

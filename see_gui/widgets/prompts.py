@@ -104,6 +104,8 @@ class FormDialog(QDialog):
             self.apply()
         except InputError as error:
             show_text(self.problem, str(error))
+            # A window does not grow by itself for text that wraps.
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
         else:
             super().accept()
 

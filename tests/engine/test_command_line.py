@@ -147,3 +147,24 @@ def test_files_go_to_the_window_and_commands_never_import_qt():
         [sys.executable, "-c", code, "estimate", EXAMPLE, EXAMPLE], cwd=ROOT, capture_output=True
     )
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize("command", [("estimate", "history.csv", "new.csv"), ("evaluate", "history.csv")])
+def test_an_export_never_replaces_an_input_or_takes_a_misleading_name(run, tmp_path, command):
+    for target, reason in ((tmp_path / "history.csv", "would overwrite"), ("p.precedent", ".xlsx or .csv")):
+        status, _, message = run(*command, "--export", target)
+        assert status
+        assert reason in message
+        assert (tmp_path / "history.csv").read_text() == HISTORY
+
+
+def test_a_test_share_means_hold_out(run):
+    found = run("evaluate", EXAMPLE, "--recipes", "analogy", "--test-share", "0.5", "--json")[1]
+    assert found["histories"][0]["protocol"].startswith("50% held out")
+    assert "between 0 and 1" in run("evaluate", EXAMPLE, "--test-share", "30")[2]
+
+
+def test_the_expected_value_fits_the_range_on_a_tiny_history(run):
+    history = "Project,Size,Effort\nA,459,5868\nB,18,167\nC,147,775\n"
+    (one,) = run("estimate", "history.csv", "new.csv", "--json", history=history)[1]["estimates"]
+    assert one["expected"] >= 0.1 * one["p90"] + 0.1 * one["p80"] + 0.3 * one["effort"]

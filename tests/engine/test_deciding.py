@@ -7,6 +7,7 @@ from scipy.stats import norm
 
 from engine import InputError
 from engine.cases import editing
+from engine.cases.schema import Role
 from engine.memo import Memo
 from engine.project.conversions import Conversions
 from engine.project.estimate import Range
@@ -154,4 +155,6 @@ def test_a_commitment_never_changes_and_the_track_record_judges_the_override():
     record = track_record(project.ledger)
     assert (record.finished, record.held, record.bias) == (1, 1, pytest.approx(0.1))
     assert project.cases.frame.iloc[-1][["Project", "Size", "Effort (hours)"]].tolist() == ["CRM", 420, 9_900]
+    started = project.cases.frame[project.cases.with_role(Role.DATE).name].iloc[-1]
+    assert started.date() == date(2026, 1, 5)
     assert [one.name for one in project.planned] == ["Field service app"]

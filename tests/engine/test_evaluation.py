@@ -9,7 +9,7 @@ from engine.cases.schema import Role
 from engine.evaluation.drift import check_drift
 from engine.evaluation.evaluation import OWN, evaluate
 from engine.evaluation.plans import Plan, ablation_arms
-from engine.evaluation.scores import ablation_gains, rank_trials
+from engine.evaluation.scores import ablation_gains, rank_trials, verdict
 from engine.evaluation.significance import holm, signed_rank_test
 from engine.evaluation.splits import Protocol, make_splits
 from engine.evaluation.trials import Trial, run_trials
@@ -126,3 +126,12 @@ def test_methods_rank_by_the_mae_shown_when_some_cases_are_tested_more_often():
     best, other = rank_trials(trials, (), slice(None))
     assert (best.name, best.metrics.mae, other.metrics.mae) == ("misses the rare cases", 10, 15)
     assert (best.p_value, trials[other.name].misses().mean()) == (None, 15)
+
+
+def test_the_verdict_says_when_another_method_is_closer_on_most_cases():
+    actual = np.full(40, 100.0)
+    estimates = {"steady": actual + 10, "wild": np.append(actual[1:], 1000)}
+    trials = {name: Trial.of(actual, row[None]) for name, row in estimates.items()}
+    assert verdict(rank_trials(trials, (), slice(None)), 40) == (
+        "steady has the lowest mean error. Case by case, wild did better, but with larger misses."
+    )

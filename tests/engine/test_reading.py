@@ -308,3 +308,17 @@ def test_a_table_written_in_any_style_reads_back(
     assert list(frame) == ["Project", "Start", "Type", "Size", "Effort"]
     assert (frame["Start"].tolist(), frame["Type"].tolist()) == (days, kinds)
     np.testing.assert_allclose(frame[["Size", "Effort"]].to_numpy().T, [size, effort])
+
+
+@pytest.mark.parametrize("saved_as", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("spelling", ["€{}", "{} €", "£{}"])
+def test_a_table_that_is_mostly_currency_signs(read, saved_as, spelling):
+    text = "Size,Cost\n" + "".join(f"{n},{spelling.format(100 * n)}\n" for n in range(1, 5))
+    assert read(text, saved_as=saved_as)["Cost"].tolist() == [100, 200, 300, 400]
+
+
+def test_python_callers_hear_of_their_own_options(read):
+    with pytest.raises(InputError, match="set the option decimal"):
+        read("Size;Effort\n1.234;5\n2.345;6\n")
+    with pytest.raises(InputError, match='no column "Nope"'):
+        read(CLEAN, kinds={"Nope": "category"})

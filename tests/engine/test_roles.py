@@ -8,7 +8,8 @@ from engine.cases.filters import isbsg_presets
 from engine.cases.health import check_health
 from engine.cases.importing import import_cases, merge_cases, reading_like, why_no_effort
 from engine.cases.schema import Role
-from engine.project.inputs import planned_from
+from engine.project.inputs import planned_from, reading_planned
+from engine.project.planned import Uncertain
 from engine.tables.delimited import split_text
 from engine.tables.export import export_tables
 from engine.tables.options import Kind, ReadOptions
@@ -21,7 +22,9 @@ GUESS = (EFFORT * RANDOM.lognormal(0, 0.25, 60)).round()
 
 
 def table(text, options=None):
-    return interpret([split_text(text)], options or ReadOptions()).settled()
+    found = interpret([split_text(text)], options or ReadOptions())
+    assert not found.questions
+    return found
 
 
 def cases_with(effort=EFFORT, **columns):
@@ -283,3 +286,28 @@ def test_the_isbsg_filters_on_a_workbook_the_size_of_the_release(tmp_path):
         *np.logical_and.accumulate(steps).sum(axis=1),
     ]
     assert isbsg_presets(["Effort"]) == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "expected"),
+    [
+        ("Estimate (hours)", "300 to 450", Uncertain(300, 375, 450)),
+        ("Estimate (hours)", "300 / 350 / 450", Uncertain(300, 350, 450)),
+        ("Estimate (hours)", "0 / 0 / 4", Uncertain(0, 0, 4)),
+        ("Estimate (days)", "2-4", Uncertain(16, 24, 32)),
+        ("Estimate (h)", "7", 7),
+    ],
+)
+def test_a_span_in_a_table_of_planned_projects_stays_a_span(name, cell, expected):
+    cases = import_cases(table("Project,Estimate (hours),Actual effort\nA,10,12\nB,20,31\nC,45,40\n"))
+    new = table(f"Project,{name}\nNext,{cell}\nOther,5 to 5\n", reading_planned(cases, ReadOptions()))
+    assert planned_from(cases, new)[0].inputs == {"Estimate (hours)": expected}
+    assert not new.notes
+
+
+def test_rows_in_days_join_a_history_in_hours_but_other_brackets_do_not_match():
+    cases = import_cases(table("Project,Size (FP),Effort (hours)\nA,10,120\nB,20,310\nC,45,400\n"))
+    more = table("Project,Size (KLOC),Effort (days)\nD,3,10\n", reading_like(cases, ReadOptions()))
+    merged = merge_cases(cases, more)[0]
+    assert merged.effort.tolist() == [120, 310, 400, 80]
+    assert merged.frame["Size (FP)"].isna().tolist() == [False, False, False, True]

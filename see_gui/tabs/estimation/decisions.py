@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from engine.cases import editing
 from engine.cases.cells import read_cells
-from engine.cases.schema import Column
+from engine.cases.schema import Column, Role
 from engine.errors import InputError, quoted
 from engine.labels import as_text
 from engine.project.planned import Override
-from engine.project.retaining import record_actual
+from engine.project.retaining import day_of_case, record_actual
 from engine.tables.options import Kind
 from see_gui import formats
 from see_gui.document import Document
@@ -36,7 +36,7 @@ def _positive(text: str, unit: str = "") -> float:
     except InputError:
         value = 0
     if not 0 < value < 1e100:
-        raise InputError(f"{quoted(text)} is not a number above zero.")
+        raise InputError(f"{quoted(text)} is not a number above zero." if text.strip() else "Enter a number.")
     return value
 
 
@@ -148,6 +148,9 @@ def ask_for_actual(parent: QWidget, document: Document, forecasting: Forecasting
     about = (
         f"{name} becomes a past project, with the inputs that it has now. Correct them first if they changed."
     )
+    if when := document.cases.with_role(Role.DATE):
+        day = formats.cell(day_of_case(document.project, forecasting.place, date.today()))
+        about += f" Its {quoted(when.name)} is taken from {day}; you can change that in the case base."
     TextDialog(
         parent, "Record the actual", formats.with_unit("Actual effort", unit), record, about, "Record"
     ).open()

@@ -7,7 +7,7 @@ import pandas as pd
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox
 
-from engine.errors import counted
+from engine.errors import counted, listed, quoted
 from engine.progress import Progress
 from engine.project.estimate import Estimate, Range
 from engine.project.forecaster import Forecaster
@@ -21,6 +21,7 @@ from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.tabs.estimation.view import View
 from see_gui.tabs.tab import Context
 from see_gui.theme import TIGHT, WIDE
+from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import STRETCH, Card, button, column, holder, label, row, split
 from see_gui.widgets.figures import Figures
 from see_gui.widgets.frame_model import FrameModel
@@ -88,8 +89,11 @@ class PortfolioView(View):
         view.horizontalHeader().setStretchLastSection(True)
         more = button("Import…", context.files.choose_planned, "Add planned projects from a file", "link")
         self.table = TableCard("Planned projects", view, context.jobs, more)
+        self.cautions = Notice()
         super().__init__(
-            context, forecasting, holder(column(headline, (split((self.table, 580), (self.curve, 370)), 1)))
+            context,
+            forecasting,
+            holder(column(headline, self.cautions, (split((self.table, 580), (self.curve, 370)), 1))),
         )
 
     def _set_shared(self, percent: int) -> None:
@@ -116,5 +120,7 @@ class PortfolioView(View):
             self.kind.setText(f"Total of {counted(found.counted, 'project')} (50/50)")
             self.number.setText(formats.amount(found.total.at(0.5), unit))
             self.figures.show_figures(sentences.range_figures(found.total))
+            doubted = listed([quoted(one.name) for one in found.estimates if one.cautions], 4)
+            self.cautions.say(doubted and f"Read the cautions on {doubted} before you rely on the total.")
             self.curve.show_range(found.total, unit)
             self.table.view.source.set_frame(found.table)
