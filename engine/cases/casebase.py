@@ -18,6 +18,7 @@ from engine.labels import as_text
 from engine.memo import cached_property
 from engine.space.history import FEWEST_CASES, History
 from engine.tables.options import Kind
+from engine.tables.vocabulary import HOURS_IN, known_unit
 
 NO_EFFORT = "No effort, or not above zero"
 
@@ -89,9 +90,14 @@ class CaseBase:
         years = (values.dt.year if date.kind is Kind.DATE else values).to_numpy(dtype=float)
         return np.where(years < 100, years + np.where(years < 50, 2000, 1900), years)
 
+    @property
+    def may_be_priced(self) -> bool:
+        """A price index rests while there are no dates, or while the effort is time and not money."""
+        return self.with_role(Role.DATE) is not None and known_unit(self.unit) not in HOURS_IN
+
     @cached_property
     def _price_factors(self) -> Floats:
-        if not self.prices:
+        if not self.prices or not self.may_be_priced:
             return np.ones(len(self))
         years, index = np.array(sorted(self.prices)).T
         return np.asarray(index[-1] / np.interp(self.years, years, index, left=np.nan, right=index[-1]))

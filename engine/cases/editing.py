@@ -12,7 +12,7 @@ from engine.cases.cells import PLAIN_STYLE, levels_of, read_cells, read_into, re
 from engine.cases.filters import RowFilter
 from engine.cases.schema import CHOSEN_BY_USER, Column, Role
 from engine.errors import InputError, quoted
-from engine.labels import as_text
+from engine.labels import as_text, match_key
 from engine.tables.columns import level_type
 from engine.tables.limits import check_shape
 from engine.tables.options import Kind, ReadOptions
@@ -167,7 +167,9 @@ def set_role(cases: CaseBase, names: Sequence[str], role: Role, reason: str = CH
         if not role.suits(cases.column(name).kind):
             kind = {Role.EFFORT: Kind.NUMBER, Role.DATE: Kind.DATE}.get(role, Kind.CATEGORY)
             cases = set_kind(cases, [name], kind)
-        cases = _with(cases, changed(cases.column(name), role=role, reason=reason))
+        column = cases.column(name)
+        unit = column.unit or (column.measured_in if role is Role.EFFORT else "")
+        cases = _with(cases, changed(column, role=role, reason=reason, unit=unit))
     return cases
 
 
@@ -192,7 +194,14 @@ def set_levels(
 def merge_levels(cases: CaseBase, name: str, merged: dict[str, str]) -> CaseBase:
     column, values = cases.column(name), cases.frame[name]
     dtype = level_type([level for level in levels_of(values) if level not in merged], column.kind)
-    return _with(cases, column, recoded(values, merged, dtype))
+    usual = {match_key(rare): level for rare, level in merged.items()}
+    filters = [
+        changed(test, values=tuple(usual.get(match_key(value), value) for value in test.values))
+        if test.column == name
+        else test
+        for test in cases.filters
+    ]
+    return set_filters(_with(cases, column, recoded(values, merged, dtype)), filters)
 
 
 def set_filters(cases: CaseBase, filters: Sequence[RowFilter]) -> CaseBase:
@@ -202,11 +211,14 @@ def set_filters(cases: CaseBase, filters: Sequence[RowFilter]) -> CaseBase:
 
 
 def set_prices(cases: CaseBase, prices: Mapping[int, float]) -> CaseBase:
-    if prices and cases.with_role(Role.DATE) is None:
-        raise InputError("A price index needs a column with the role of date.")
+    if prices and not cases.may_be_priced:
+        raise InputError("A price index needs a history in money, and a column with the role of date.")
     if not all(1e-9 < index < 1e12 for index in prices.values()):
         raise InputError("A price index must be above zero.")
-    return replace(cases, prices=tuple(sorted(prices.items())))
+    priced = replace(cases, prices=tuple(sorted(prices.items())))
+    if priced.obstacle and not cases.obstacle:
+        raise InputError("The index must reach back to the years of the past projects.")
+    return priced
 
 
 def dismiss(cases: CaseBase, finding: str) -> CaseBase:

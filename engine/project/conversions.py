@@ -13,11 +13,14 @@ class Conversions(Struct, frozen=True, forbid_unknown_fields=True):
     hourly_rate: Annotated[float, Meta(gt=0, lt=1e12)] | None = None
     currency: str = ""
 
+    @property
+    def hours_in(self) -> dict[str, float]:
+        day, month = self.hours_a_day, self.hours_a_day * self.days_a_month
+        return HOURS_IN | {"days": day, "weeks": 5 * day, "months": month, "years": 12 * month}
+
     def equivalents(self, effort: float, unit: str) -> list[tuple[float, str]]:
         """In the other units of time, then as money. Nothing if the unit is not one of time."""
-        day, month = self.hours_a_day, self.hours_a_day * self.days_a_month
-        hours_in = HOURS_IN | {"days": day, "weeks": 5 * day, "months": month, "years": 12 * month}
-        own = known_unit(unit)
+        own, hours_in = known_unit(unit), self.hours_in
         if own not in hours_in:
             return []
         hours = effort * hours_in[own]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 
 import msgspec
@@ -14,11 +14,11 @@ from engine.cases.casebase import CaseBase
 from engine.errors import InputError, quoted
 from engine.evaluation.plans import CATALOGUE, CURRENT, Plan
 from engine.labels import as_text
+from engine.project.carrying import carried_over
 from engine.project.conversions import Conversions
 from engine.project.estimate import Estimate
-from engine.project.inputs import read_input
 from engine.project.ledger import Commitment
-from engine.project.planned import Input, Planned, Uncertain
+from engine.project.planned import Planned
 from engine.project.results import Results
 from engine.recipe import DEFAULT_RECIPE, RECIPES, Recipe, Search, is_reserved
 
@@ -134,41 +134,16 @@ class Project:
         )
 
     def with_cases(self, cases: CaseBase) -> Project:
-        """Also carries the planned inputs over to columns whose kind has changed."""
-        kinds = {column.name: column.kind for column in self.cases.columns}
-        retyped = {
-            column.name for column in cases.columns if kinds.get(column.name, column.kind) is not column.kind
-        }
-        gone = kinds.keys() - {column.name for column in cases.columns}
-
-        def carry(name: str, value: Input) -> tuple[str, Input | None]:
-            if name not in retyped:
-                return name, None if name in gone else value
-            try:
-                return name, read_input(cases, name, value.likely if isinstance(value, Uncertain) else value)
-            except InputError as error:
-                raise InputError(f"A planned project's {quoted(name)} stands in the way: {error}") from error
-
-        project = self._with_inputs(carry) if retyped or gone else self
-        planned = tuple(
-            changed(one, left_out=tuple(out for out in one.left_out if out.case in cases.ids))
-            if one.left_out
-            else one
-            for one in project.planned
-        )
-        return replace(project, cases=cases, planned=planned)._following({})
+        planned = carried_over(self.planned, self.cases, cases)
+        return replace(self, cases=cases, planned=planned)._following({})
 
     def with_column_renamed(self, old: str, new: str) -> Project:
         cases, new = editing.rename_column(self.cases, old, new), as_text(new)
-        project = self._with_inputs(lambda name, value: (new if name == old else name, value))
-        return replace(project, cases=cases)._following({old: new})
-
-    def _with_inputs(self, carry: Callable[[str, Input], tuple[str, Input | None]]) -> Project:
-        def carried(planned: Planned) -> Planned:
-            pairs = (carry(name, value) for name, value in planned.inputs.items())
-            return changed(planned, inputs={name: value for name, value in pairs if value is not None})
-
-        return replace(self, planned=tuple(map(carried, self.planned)))
+        planned = tuple(
+            changed(one, inputs={new if name == old else name: value for name, value in one.inputs.items()})
+            for one in self.planned
+        )
+        return replace(self, cases=cases, planned=planned)._following({old: new})
 
     def with_planned(self, place: int, planned: Planned) -> Project:
         if not planned.name:

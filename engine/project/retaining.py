@@ -63,8 +63,11 @@ def record_actual(project: Project, place: int, actual: float, today: date) -> P
         cases = editing.set_cells(cases, [len(cases)], cells)
     except InputError as error:
         raise InputError(f"{quoted(planned.name)} cannot become a case: {error}") from error
+    # An estimate that was committed in hours cannot be judged by an actual in money.
     ledger = tuple(
-        changed(entry, actual=actual) if n in planned.commitments else entry
+        changed(entry, actual=actual)
+        if n in planned.commitments and (entry.unit == cases.unit or not (entry.unit and cases.unit))
+        else entry
         for n, entry in enumerate(project.ledger)
     )
     return replace(project.without_planned(place).with_cases(cases), ledger=ledger)

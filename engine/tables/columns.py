@@ -19,6 +19,7 @@ from engine.tables.options import Kind, Question, ReadOptions
 from engine.tables.survey import Survey
 from engine.tables.vocabulary import (
     COST_WORDS,
+    CURRENCIES,
     DATE_WORDS,
     EFFORT_WORDS,
     HOURS_IN,
@@ -26,6 +27,7 @@ from engine.tables.vocabulary import (
     is_gap,
     mentions,
     names_identifier,
+    unit_in_name,
 )
 
 _SERIAL_DATES = (25_569, 62_000)  # 1970 to 2069, as a spreadsheet counts days
@@ -58,9 +60,9 @@ class ColumnReader:
 
     def guess_kind(self) -> Kind:
         survey = self.survey
-        if survey.looks_like_dates:
+        if survey.looks_like_dates and not survey.holds_spans:
             return Kind.DATE
-        if survey.looks_like_numbers:
+        if survey.looks_like_numbers or survey.holds_spans:
             return self._kind_of_numbers()
         texts = [text for text in survey.texts if text]
         if len(texts) < 20 and rating_scale(self._declared_levels() or list(self._spellings().values())):
@@ -176,7 +178,8 @@ class ColumnReader:
         del uses[""]
         if not uses:
             return values
-        self.unit = self.unit or min(uses, key=lambda unit: (unit != "hours", -uses[unit], unit))
+        bare = (np.array(units) == "") & (np.nan_to_num(values) != 0)
+        self.unit = self.unit or self._unit_of_column(uses, bare)
         all_units = {self.unit, *uses}
         odd = np.array([unit not in ("", self.unit) for unit in units])
         if not odd.any():
@@ -184,8 +187,9 @@ class ColumnReader:
         is_time = all_units <= HOURS_IN.keys()
         if is_time and (self.options.convert_time or all_units == {"minutes", "hours"}):
             self.notes.append(f"{quoted(self.name)} was converted to {self.unit}.")
-            return np.multiply(values, [HOURS_IN[unit or self.unit] / HOURS_IN[self.unit] for unit in units])
-        if self.name not in self.options.lenient:
+            hours_in = self.options.hours_in
+            return np.multiply(values, [hours_in[unit or self.unit] / hours_in[self.unit] for unit in units])
+        if not self._is_lenient:
             row = self._first_row(odd[self.survey.codes])
             convert = "Convert, at 8 hours a day, 5 days a week and 20 a month"
             self.questions.append(
@@ -196,6 +200,32 @@ class ColumnReader:
                 )
             )
         return np.where(odd, np.nan, values)
+
+    def _unit_of_column(self, uses: Counter[str], bare: Bools) -> str:
+        """Numbers without a unit are in that of the column's name, or else in the one that other cells give."""
+        named, usual = (
+            unit_in_name(self.name),
+            min(uses, key=lambda unit: (unit != "hours", -uses[unit], unit)),
+        )
+        if bare.any() and any({named, usual} <= set(alike) for alike in (HOURS_IN, CURRENCIES)):
+            return named
+        is_exception = (
+            usual in HOURS_IN and usual != "hours" and self.survey.counts[bare].sum() >= uses.total()
+        )
+        if is_exception and not self.options.convert_time:
+            row = self._first_row(bare[self.survey.codes])
+            self.questions.append(
+                Question(
+                    f"{self._place(row)}: {self._cell(row)} has no unit, while some cells are in {usual}.",
+                    ((f"They are all in {usual}", replace(self.options, convert_time=True)),),
+                    f"Put the unit in the column's name, or pass --convert-time if all are in {usual}.",
+                )
+            )
+        return usual
+
+    @property
+    def _is_lenient(self) -> bool:
+        return match_key(self.name) in map(match_key, self.options.lenient)
 
     def _without_missing_codes(self, values: Floats) -> Floats:
         negative = np.unique(values[values < 0])
@@ -270,7 +300,7 @@ class ColumnReader:
         if not strays.any():
             return
         rows = [f"{number:,}" for number in self.row_numbers[strays][:1000]]
-        if is_harmless or self.name in self.options.lenient:
+        if is_harmless or self._is_lenient:
             self.notes.append(
                 f"In {quoted(self.name)}, what is not {expected} became a gap: row {listed(rows)}."
             )

@@ -124,16 +124,30 @@ def parse_number(text: str) -> Written | None:
 
 
 def span_parts(text: str) -> list[str]:
-    """Of "300 to 450", or with the likeliest value, "300 / 350 / 450". None of anything else."""
+    """Of "300 to 450" or "300 / 350 / 450", and none of anything else. A unit at the end holds for all."""
     parts = _BETWEEN.split(text.strip()) if len(text) <= 200 else []
-    return parts if len(parts) in (2, 3) and all(re.search(r"\d", part) for part in parts) else []
+    numbers = [number for part in parts if (number := parse_number(part))]
+    if len(parts) not in (2, 3) or len(numbers) < len(parts):
+        return []
+    last, ending = numbers[-1], re.split(r"\d", parts[-1])[-1]
+
+    def shares_ending(number: Written) -> bool:
+        """In "1 to 2k" both are thousands, but not in "500 to 2k"."""
+        is_bare = number == Written(number.parts)
+        return (
+            is_bare
+            and last.is_exact
+            and (last.factor == 1 or number.value(".") * last.factor <= last.value("."))
+        )
+
+    return [part + ending if shares_ending(one) else part for part, one in zip(parts, numbers, strict=True)]
 
 
 def parse_span(text: str) -> Written | None:
-    """A span of plain numbers, from low to high."""
-    numbers = [parse_number(part) for part in span_parts(text)]
-    plain = [one for one in numbers if one and one == Written(one.parts[:1])]
-    orders = ([one.value(mark) for one in plain] for mark in ".,")
-    if not plain or len(plain) < len(numbers) or not any(values == sorted(values) for values in orders):
+    """A span from low to high, all in one unit."""
+    numbers = [number for part in span_parts(text) if (number := parse_number(part))]
+    orders = ([one.value(mark) for one in numbers] for mark in ".,")
+    is_alike = len({(one.factor, one.unit) for one in numbers}) == 1 and all(one.is_exact for one in numbers)
+    if not is_alike or not any(values == sorted(values) for values in orders):
         return None
-    return Written(tuple(one.parts[0] for one in plain), is_exact=False)
+    return numbers[0]._replace(parts=tuple(one.parts[0] for one in numbers), is_exact=False)

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from engine.tables.vocabulary import HOURS_IN
+
 
 class Kind(StrEnum):
     NUMBER = "number"
@@ -33,6 +35,7 @@ class ReadOptions:
     lenient: frozenset[str] = frozenset()
     # Whether hours, days and weeks in one column may be converted into each other.
     convert_time: bool = False
+    hours_in: Mapping[str, float] = field(default_factory=HOURS_IN.copy)
     # For planned projects, where "300 to 450" is an uncertain input and not just its midpoint.
     keeps_spans: bool = False
 

@@ -30,7 +30,7 @@ def is_measurement(cell: object) -> bool:
         return False
     if parse_number(text) is not None or parse_date(text) is not None:
         return True
-    return (span := parse_span(text)) is not None and len(span.parts) == 3  # "2020/2021" may be a name
+    return parse_span(text) is not None and text.count("/") != 1  # "2020/2021" may be a name
 
 
 class Survey:
@@ -68,6 +68,12 @@ class Survey:
         sample = self._sample()
         fits = [parse_number(as_text(self.distinct[place])) is not None for place in sample]
         return not sample or self._mostly(fits, sample)
+
+    @cached_property
+    def holds_spans(self) -> bool:
+        """Whether it is all numbers once spans count, such as "5 / 6 / 10". Without spaces, that is a date."""
+        texts = [text for text in self.texts if text] if self._with_spans else []
+        return bool(texts) and all(parse_number(text) or (" " in text and parse_span(text)) for text in texts)
 
     @cached_property
     def plain_numbers(self) -> Floats | None:

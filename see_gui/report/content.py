@@ -127,7 +127,7 @@ def gather(
             (why, formats.number(count)) for why, count in list(cases.set_aside_counts.items())[:20]
         ],
         "afterwards": ", ".join(column.name for column in cases.columns if column.role is Role.AFTERWARDS),
-        "prices": cases.prices and cases.prices[-1][0],
+        "prices": cases.may_be_priced and cases.prices and cases.prices[-1][0],
         "recipe": title_of(project.recipe_name),
         "stages": " › ".join(stages(project.recipe, len(cases.features))),
         "method": _method(project.recipe),

@@ -123,7 +123,9 @@ def test_conversions():
 
 
 def test_a_price_index_brings_the_past_to_the_latest_prices():
-    cases = editing.set_prices(PROJECT.cases, {2018: 100, 2020: 110, 2021: 121})
+    cases = editing.set_prices(
+        editing.set_unit(PROJECT.cases, "Effort (hours)", "EUR"), {2018: 100, 2020: 110, 2021: 121}
+    )
     years, factors = cases.frame["Started"].dt.year, cases.effort / PROJECT.cases.effort
     assert [factors[years == year][0] for year in (2018, 2019, 2020, 2023)] == pytest.approx(
         [1.21, 121 / 105, 1.1, 1]

@@ -322,3 +322,17 @@ def test_python_callers_hear_of_their_own_options(read):
         read("Size;Effort\n1.234;5\n2.345;6\n")
     with pytest.raises(InputError, match='no column "Nope"'):
         read(CLEAN, kinds={"Nope": "category"})
+
+
+def test_one_cell_in_days_does_not_turn_a_column_into_days(read):
+    text = "Size,{}\n1,100\n2,3 days\n3,50\n"
+    with pytest.raises(InputError, match='"3 days" is not in hours'):
+        read(text.format("Effort (hours)"))
+    assert read(text.format("Effort (hours)"), convert_time=True).iloc[:, 1].tolist() == [100, 24, 50]
+    with pytest.raises(InputError, match='"100" has no unit, while some cells are in days'):
+        read(text.format("Effort"))
+    assert read(text.format("Effort (days)")).iloc[:, 1].tolist() == [100, 3, 50]
+
+
+def test_a_lenient_column_is_named_in_any_case(read):
+    assert read("Size,Effort\n1,5\nbig,6\n3,7\n", lenient=["size"])["Size"].count() == 2

@@ -8,7 +8,7 @@ from engine.cases.filters import isbsg_presets
 from engine.cases.health import check_health
 from engine.cases.importing import import_cases, merge_cases, reading_like, why_no_effort
 from engine.cases.schema import Role
-from engine.project.inputs import planned_from, reading_planned
+from engine.project.inputs import planned_from, read_typed, reading_planned
 from engine.project.planned import Uncertain
 from engine.tables.delimited import split_text
 from engine.tables.export import export_tables
@@ -295,14 +295,20 @@ def test_the_isbsg_filters_on_a_workbook_the_size_of_the_release(tmp_path):
         ("Estimate (hours)", "300 / 350 / 450", Uncertain(300, 350, 450)),
         ("Estimate (hours)", "0 / 0 / 4", Uncertain(0, 0, 4)),
         ("Estimate (days)", "2-4", Uncertain(16, 24, 32)),
+        ("Estimate (days)", "5 / 6 / 10", Uncertain(40, 48, 80)),
+        ("Estimate (hours)", "5 to 10 days", Uncertain(40, 60, 80)),
+        ("Estimate (hours)", "1 to 2k", Uncertain(1000, 1500, 2000)),
         ("Estimate (h)", "7", 7),
     ],
 )
 def test_a_span_in_a_table_of_planned_projects_stays_a_span(name, cell, expected):
     cases = import_cases(table("Project,Estimate (hours),Actual effort\nA,10,12\nB,20,31\nC,45,40\n"))
-    new = table(f"Project,{name}\nNext,{cell}\nOther,5 to 5\n", reading_planned(cases, ReadOptions()))
+    options = reading_planned(cases, ReadOptions(convert_time=True))
+    new = table(f"Project,{name}\nNext,{cell}\nOther,5 to 5\n", options)
     assert planned_from(cases, new)[0].inputs == {"Estimate (hours)": expected}
-    assert not new.notes
+    if name == "Estimate (hours)":
+        assert read_typed(cases, name, cell) == expected
+    assert not any("midpoint" in note for note in new.notes)
 
 
 def test_rows_in_days_join_a_history_in_hours_but_other_brackets_do_not_match():

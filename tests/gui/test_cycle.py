@@ -2,6 +2,7 @@
 
 import re
 import sys
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QLabel, QMessageBox
 
 from engine.cases import editing
 from engine.folders import log_file, recovery_folder
+from engine.project.conversions import Conversions
 from engine.project.file import open_project
 from resources import DOCS
 from see_gui.help import PAGES
@@ -23,6 +25,13 @@ def answer(user, text):
     dialog.text.setText(text)
     dialog.ok.click()
     user.settle()
+
+
+def test_days_that_are_typed_are_the_projects_own_working_days(example):
+    example.document.edit("units", lambda project: replace(project, conversions=Conversions(hours_a_day=6)))
+    example.tab(EstimationTab).record.click()
+    answer(example, "100 days")
+    assert example.document.cases.effort[-1] == 600
 
 
 def test_estimate_exclude_commit_report_reopen_record_and_retrieve(example, launch, tmp_path):

@@ -1,6 +1,7 @@
 """The table of past projects, edited in place."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt
@@ -58,7 +59,8 @@ class CaseTable(TableView):
         )
 
     def _set_cells(self, label: str, rows: Sequence[int], cells: Mapping[str, Sequence[object]]) -> None:
-        self.document.edit_cases(label, lambda cases: editing.set_cells(cases, rows, cells, typing_style()))
+        style = replace(typing_style(), hours_in=self.document.project.conversions.hours_in)
+        self.document.edit_cases(label, lambda cases: editing.set_cells(cases, rows, cells, style))
 
     def _edit_rows(self, label: str, change: Callable[[CaseBase, Sequence[int]], CaseBase]) -> None:
         if rows := self.selected_block()[0]:

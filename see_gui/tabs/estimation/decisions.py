@@ -12,6 +12,7 @@ from engine.cases.schema import Column, Role
 from engine.errors import InputError, quoted
 from engine.labels import as_text
 from engine.project.planned import Override
+from engine.project.project import Project
 from engine.project.retaining import day_of_case, record_actual
 from engine.tables.options import Kind
 from see_gui import formats
@@ -28,11 +29,16 @@ _CONVERSIONS = (
 )
 
 
-def _positive(text: str, unit: str = "") -> float:
-    try:
-        value = float(
-            read_cells(Column("", Kind.NUMBER, unit=unit), [text], style=formats.typing_style()).iloc[0]
+def _positive(text: str, project: Project | None = None) -> float:
+    """With a project it is an effort, so "100 days" converts to that project's unit by its working day."""
+    column, style = Column("", Kind.NUMBER), formats.typing_style()
+    if project:
+        column, style = (
+            changed(column, unit=project.cases.unit),
+            replace(style, hours_in=project.conversions.hours_in),
         )
+    try:
+        value = float(read_cells(column, [text], style=style).iloc[0])
     except InputError:
         value = 0
     if not 0 < value < 1e100:
@@ -41,8 +47,8 @@ def _positive(text: str, unit: str = "") -> float:
 
 
 class OverrideDialog(FormDialog):
-    def __init__(self, parent: QWidget, forecasting: Forecasting, unit: str) -> None:
-        self._forecasting, self._unit, old = forecasting, unit, forecasting.planned.override
+    def __init__(self, parent: QWidget, forecasting: Forecasting, project: Project) -> None:
+        self._forecasting, self._project, old = forecasting, project, forecasting.planned.override
         self.effort, self.reason = (
             QLineEdit(formats.editable(old and old.effort)),
             QLineEdit(old.reason if old else ""),
@@ -56,14 +62,14 @@ class OverrideDialog(FormDialog):
             parent,
             "Override the estimate",
             about,
-            form({formats.with_unit("Your figure", unit): self.effort, "Reason": self.reason}),
+            form({formats.with_unit("Your figure", project.cases.unit): self.effort, "Reason": self.reason}),
         )
 
     def apply(self) -> None:
         override = None
         if self.effort.text().strip():
             override = Override(
-                _positive(self.effort.text(), self._unit), as_text(self.reason.text()).rstrip(".")
+                _positive(self.effort.text(), self._project), as_text(self.reason.text()).rstrip(".")
             )
             if not override.reason:
                 raise InputError("Give a reason; it goes into the report.")
@@ -141,7 +147,9 @@ def ask_for_actual(parent: QWidget, document: Document, forecasting: Forecasting
     name, unit = forecasting.planned.name, document.cases.unit
 
     def record(text: str) -> None:
-        project = record_actual(document.project, forecasting.place, _positive(text, unit), date.today())
+        project = record_actual(
+            document.project, forecasting.place, _positive(text, document.project), date.today()
+        )
         document.edit("record an actual", lambda _: project)
         document.announced.emit(f"{name} is now a past project, and later estimates learn from it.")
 

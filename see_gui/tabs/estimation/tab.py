@@ -56,7 +56,7 @@ class EstimationTab(Tab):
         )
         self.revisions = {
             "Override the estimate…": lambda: decisions.OverrideDialog(
-                self, forecasting, self.document.cases.unit
+                self, forecasting, self.document.project
             ).open(),
             "Assumptions and notes…": lambda: decisions.NotesDialog(self, forecasting).open(),
             "Units, cost and prices…": lambda: decisions.UnitsDialog(self, self.document).open(),

@@ -1,0 +1,60 @@
+"""Keep planned projects meaning the same when the case base under them is edited."""
+
+from functools import cache
+
+import numpy as np
+from msgspec.structs import replace
+
+from engine.cases.casebase import CaseBase
+from engine.cases.cells import levels_of, plain_value
+from engine.cases.schema import Role
+from engine.errors import InputError, quoted
+from engine.labels import as_text
+from engine.project.inputs import read_input
+from engine.project.planned import Input, Planned, Uncertain
+
+
+def _input(old: CaseBase, new: CaseBase, name: str, value: Input) -> Input | None:
+    if name not in new.frame:
+        return None
+    if name not in old.frame:
+        return value
+    if old.column(name).kind is not new.column(name).kind:
+        try:
+            return read_input(new, name, value.likely if isinstance(value, Uncertain) else value)
+        except InputError as error:
+            raise InputError(f"A planned project's {quoted(name)} stands in the way: {error}") from error
+    if new.column(name).kind.has_levels and len(old) == len(new) and value not in levels_of(new.frame[name]):
+        # A spelling that was merged into another: a row that had it shows what it became.
+        for row in np.flatnonzero(old.frame[name] == value)[:1]:
+            return plain_value(new.frame[name].iloc[row])
+    return value
+
+
+def _without_override(planned: Planned, old: CaseBase) -> Planned:
+    """It is a figure for another column, so it moves into the notes."""
+    if planned.override is None:
+        return planned
+    figure = f"{as_text(planned.override.effort)} {old.unit}".strip()
+    note = f"Before the effort column changed, the estimate was overridden to {figure}: {planned.override.reason}."
+    return replace(planned, override=None, notes=f"{planned.notes}\n{note}".strip())
+
+
+def carried_over(projects: tuple[Planned, ...], old: CaseBase, new: CaseBase) -> tuple[Planned, ...]:
+    before, after = (
+        column and column.name for column in (old.with_role(Role.EFFORT), new.with_role(Role.EFFORT))
+    )
+
+    @cache
+    def carried(name: str, value: Input) -> Input | None:
+        return _input(old, new, name, value)
+
+    def carry(planned: Planned) -> Planned:
+        inputs = {name: carried(name, value) for name, value in planned.inputs.items()}
+        return replace(
+            planned if before == after else _without_override(planned, old),
+            inputs={name: value for name, value in inputs.items() if value is not None},
+            left_out=tuple(one for one in planned.left_out if one.case in new.ids),
+        )
+
+    return tuple(map(carry, projects))
