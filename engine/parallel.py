@@ -55,6 +55,7 @@ def each(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Resu
             yield result
     finally:
         waiting.clear()
+        outcomes.clear()
         if not is_nested:
             pool.shutdown(cancel_futures=True)
 
@@ -79,6 +80,7 @@ def _work_through(waiting: _Waiting, clock: Callable[[], float]) -> None:
         except BaseException as error:
             waiting.clear()  # the caller meets this error before any later result
             outcome.set_exception(error)
+            del outcome  # or the error's traceback, with all its arrays, would be part of a cycle
 
 
 def blocks(count: int, size: int) -> list[slice]:

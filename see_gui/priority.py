@@ -8,6 +8,9 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+
+from engine.progress import Progress
 
 _LONGEST_PAUSE = 0.3  # seconds; the window may be waiting in a dialog, or for the worker itself
 
@@ -39,3 +42,13 @@ class _Turns:
 
 _TURNS = _Turns()
 foreground, give_way = _TURNS.foreground, _TURNS.give_way
+
+
+def unhurried(progress: Progress) -> Progress:
+    """For work that nobody waits for. A thread that lets go of the GIL only for moments always wins it back."""
+
+    def is_cancelled() -> bool:
+        time.sleep(0.0003)
+        return progress.is_cancelled()
+
+    return replace(progress, is_cancelled=is_cancelled)

@@ -17,6 +17,7 @@ from engine.progress import Progress
 from engine.saving import write_atomically
 from see_gui.document import Document
 from see_gui.jobs import JobRunner
+from see_gui.priority import unhurried
 
 if TYPE_CHECKING:
     from engine.project.project import Project
@@ -106,7 +107,7 @@ class Autosave(QObject):
         def work(progress: Progress) -> None:
             if copy is None:
                 raise InputError(f"{recovery_folder()} cannot be written to.")
-            data = encode_project(project, progress)
+            data = encode_project(project, unhurried(progress))
             write_atomically(copy.path.with_suffix(".json"), msgspec.json.encode(origin))
             write_atomically(copy.path, data)
 

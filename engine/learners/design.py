@@ -44,14 +44,16 @@ class Design:
         categories, labels = self._columns_of(Scale.CATEGORY), self._columns_of(Scale.LABELS)
         if labels.any():
             matrix[:, labels] = matrix[:, labels].astype(np.int64) >> self.codes[labels].astype(np.int64) & 1
-        return np.where(categories, matrix == self.codes, matrix) if categories.any() else matrix
+        return np.asarray(np.equal(matrix, self.codes, out=matrix, where=categories))
 
     def coarse_matrix(self, values: Floats) -> Floats:
         """On a grid whose midpoints are exact in single precision, which shap compares a tree's thresholds in.
 
         Otherwise a value that lies on a threshold can take another branch in shap than in the model.
         """
-        return np.round(self.matrix(values) * 2**16) / 2**16
+        matrix = self.matrix(values)  # changed in place, since it may be large
+        matrix *= 2**16
+        return np.divide(matrix.round(out=matrix), 2**16, out=matrix)
 
     @cached_property
     def _is_measured(self) -> Bools:

@@ -16,6 +16,7 @@ from engine.saving import write_atomically
 from see_gui import formats
 from see_gui.charts.axis import Axis
 from see_gui.charts.notes import Notes
+from see_gui.priority import foreground
 from see_gui.theme import TIGHT, colours, theme, translucent
 from see_gui.widgets import prompts
 from see_gui.widgets.basics import Card, Part, button, label, menu_of, row, shrinkable
@@ -81,7 +82,8 @@ class Chart(Card):
     def redraw(self) -> None:
         self._is_due = not self.isVisible()
         if not self._is_due:
-            self._draw_now()
+            with foreground():
+                self._draw_now()
 
     def _draw_now(self) -> None:
         self._is_due, self._spots, self._hovered = False, np.empty((0, 2)), -1

@@ -1,6 +1,5 @@
 """Timing and reporting for the benchmarks. Every speed target is a ratio to something timed in the same run."""
 
-import os
 import subprocess
 import sys
 import time
@@ -42,20 +41,21 @@ def geometric_mean(values):
     return float(np.exp(np.mean(np.log(list(values)))))
 
 
+# A process inherits its parent's peak memory, so a small one stands between.
+_GO_BETWEEN = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print("\\n", time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
 def in_new_process(*arguments):
     """Seconds, peak memory in GB and output of a Python process, started in the checkout."""
-    began = time.perf_counter()
-    with subprocess.Popen(
-        [sys.executable, *map(str, arguments)], cwd=ROOT, stdout=subprocess.PIPE, text=True
-    ) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    assert not status, f"{arguments} failed"
-    return (
-        time.perf_counter() - began,
-        usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9,
-        output,
-    )
+    command = [sys.executable, "-c", _GO_BETWEEN, sys.executable, *map(str, arguments)]
+    printed = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True).stdout
+    *output, seconds, peak = printed.rsplit(maxsplit=2)
+    return float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e9, "".join(output)
 
 
 def histories(folder):

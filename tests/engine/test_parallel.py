@@ -1,10 +1,15 @@
+import gc
 import threading
 import time
+import weakref
+from contextlib import suppress
 
+import numpy as np
 import pytest
 
 from engine.memo import Memo, cached_property
 from engine.parallel import each, processor_time
+from engine.progress import Cancelled
 
 
 @pytest.fixture(autouse=True)
@@ -75,3 +80,21 @@ def test_threads_that_want_the_same_result_work_it_out_once():
     first, second = each(ask, range(2))
     assert first is second
     assert len(calls) == 1
+
+
+def test_work_that_fails_frees_its_data_without_the_collector():
+    both, held = threading.Barrier(2, timeout=30), []
+
+    def fail(_):
+        data = np.zeros(3)
+        held.append(weakref.ref(data))
+        both.wait()
+        raise Cancelled
+
+    gc.disable()
+    try:
+        with suppress(Cancelled):
+            list(each(lambda count: list(each(fail, range(count))), [0, 2]))
+        assert [data() for data in held] == [None, None]
+    finally:
+        gc.enable()

@@ -16,7 +16,7 @@ _MOST_ON_RADAR = 4
 class _Comparison(Chart):
     found: Evaluation | None = None
 
-    def show_evaluation(self, found: Evaluation) -> None:
+    def show_evaluation(self, found: Evaluation | None) -> None:
         if found is not self.found:
             self.found = found
             self.redraw()

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import QTimer
 
 from engine.evaluation.evaluation import Evaluation
 from engine.evaluation.plans import PRESETS, Plan
@@ -31,6 +32,7 @@ from see_gui.widgets.frame_model import FrameModel
 from see_gui.widgets.table import TableCard, TableView, export
 from see_gui.wording import METRICS
 
+_TURN_MS = 50
 _PURPOSE = (
     "Each method estimates your past projects without being told their effort. You see which does best on your "
     "history, and whether the difference is more than chance."
@@ -146,9 +148,17 @@ class EvaluationTab(Tab):
             self.ranking.fit_columns()
             self.ablation.setVisible(bool(found.gains))
             self.ablation.view.source.set_frame(ablation_table(found))
-            self.boxes.show_evaluation(found)
-            self.radar.show_evaluation(found)
-        self._show_selected()
+        for turn, draw in enumerate((self._show_boxes, self._show_selected, self._show_radar), start=1):
+            if is_running:  # the job takes its share of the processor, so all at once would be a long pause
+                QTimer.singleShot(_TURN_MS * turn, self, draw)
+            else:
+                draw()
+
+    def _show_boxes(self) -> None:
+        self.boxes.show_evaluation(self._shown)
+
+    def _show_radar(self) -> None:
+        self.radar.show_evaluation(self._shown)
 
     def _selected_recipe(self) -> Recipe | None:
         method = known_methods(self.document.project).get(self.selected.name) if self.selected else None
