@@ -83,7 +83,8 @@ def main() -> None:
     task, *arguments = sys.argv[1:] or ["app"]
     if task not in ("app", "test", "check", "bench", "build"):
         sys.exit(__doc__)
-    install_system_libraries({"test": ["git"], "build": ["binutils"]}.get(task, []))
+    tools = {"test": ["git"], "build": ["binutils"], "bench": ["xvfb"] if "bundle" in arguments else []}
+    install_system_libraries(tools.get(task, []))
     install_python_packages("." if task == "app" else ".[dev]")
     if task == "app":
         run(PROGRAMS / "python", ROOT / "main.py", *arguments, folder=None)
