@@ -1,14 +1,21 @@
 """Numbers and dates as the user's locale writes them, and users' text made safe for Qt."""
 
+from __future__ import annotations
+
 import html
 import math
+from dataclasses import replace
 from datetime import date
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QDate, QLocale
 
 from engine.labels import as_text
 from engine.rounding import rounded
 from engine.tables.options import ReadOptions
+
+if TYPE_CHECKING:
+    from engine.project.project import Project
 
 
 def _localised(text: str) -> str:
@@ -86,6 +93,11 @@ def typing_style() -> ReadOptions:
     return ReadOptions(
         decimal="," if locale.decimalPoint() == "," else ".", day_first=pattern.find("d") < pattern.find("M")
     )
+
+
+def typing_style_in(project: Project) -> ReadOptions:
+    """With the project's own working day, for "100 days"."""
+    return replace(typing_style(), hours_in=project.conversions.hours_in)
 
 
 def with_unit(name: str, unit: str) -> str:

@@ -67,8 +67,6 @@ def import_cases(
     elif len(rivals := effort_rivals(cases)) == 1:
         effort = rivals[0].name
     cases = guess_roles(cases, effort, fixed_kinds)
-    if effort and not cases.unit:
-        cases = editing.set_unit(cases, effort, cases.column(effort).measured_in)
     return replace(cases, exclusions=rows_that_are_not_cases(cases))
 
 

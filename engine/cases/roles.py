@@ -8,7 +8,7 @@ from msgspec.structs import replace as changed
 
 from engine.cases import naming
 from engine.cases.casebase import CaseBase
-from engine.cases.editing import set_kind
+from engine.cases.editing import set_kind, set_role
 from engine.cases.leaks import Leaks, find_leaks
 from engine.cases.rows import unfinished_rows
 from engine.cases.schema import Column, Role
@@ -170,7 +170,8 @@ def leaks_among_features(cases: CaseBase) -> Leaks:
 
 def guess_roles(cases: CaseBase, effort: str | None, fixed_kinds: frozenset[str] = frozenset()) -> CaseBase:
     """Gives every column a role and a reason. Numeric keys become categories, unless their kind is fixed."""
-    cases = _assign(cases, {effort: (Role.EFFORT, "It holds what is estimated.")} if effort else {})
+    if effort:
+        cases = set_role(cases, [effort], Role.EFFORT, "It holds what is estimated.")
     others = [column for column in cases.columns if column.name != effort]
     roles = _date_roles(cases, others)
     roles |= _identifier_roles(cases, [column for column in others if column.name not in roles])

@@ -1,6 +1,6 @@
 """Keep planned projects meaning the same when the case base under them is edited."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from msgspec.structs import replace
@@ -14,11 +14,18 @@ from engine.project.inputs import read_input
 from engine.project.planned import Input, Planned, Uncertain
 
 
+def _is_redefined(old: CaseBase, new: CaseBase, name: str) -> bool:
+    """Whether the column is gone, or has another kind or other levels. Most edits change only its cells."""
+    if name not in new.frame:
+        return True
+    return name in old.frame and (
+        old.column(name).kind is not new.column(name).kind or old.frame[name].dtype != new.frame[name].dtype
+    )
+
+
 def _input(old: CaseBase, new: CaseBase, name: str, value: Input) -> Input | None:
     if name not in new.frame:
         return None
-    if name not in old.frame:
-        return value
     if old.column(name).kind is not new.column(name).kind:
         try:
             return read_input(new, name, value.likely if isinstance(value, Uncertain) else value)
@@ -26,8 +33,8 @@ def _input(old: CaseBase, new: CaseBase, name: str, value: Input) -> Input | Non
             raise InputError(f"A planned project's {quoted(name)} stands in the way: {error}") from error
     if new.column(name).kind.has_levels and len(old) == len(new) and value not in levels_of(new.frame[name]):
         # A spelling that was merged into another: a row that had it shows what it became.
-        for row in np.flatnonzero(old.frame[name] == value)[:1]:
-            return plain_value(new.frame[name].iloc[row])
+        rows = np.flatnonzero(old.frame[name] == value)
+        return plain_value(new.frame[name].iloc[rows[0]]) if len(rows) else value
     return value
 
 
@@ -44,13 +51,15 @@ def carried_over(projects: tuple[Planned, ...], old: CaseBase, new: CaseBase) ->
     before, after = (
         column and column.name for column in (old.with_role(Role.EFFORT), new.with_role(Role.EFFORT))
     )
-
-    @cache
-    def carried(name: str, value: Input) -> Input | None:
-        return _input(old, new, name, value)
+    known = {name for planned in projects for name in planned.inputs}
+    redefined = {name for name in known if _is_redefined(old, new, name)}
+    carried = cache(partial(_input, old, new))
 
     def carry(planned: Planned) -> Planned:
-        inputs = {name: carried(name, value) for name, value in planned.inputs.items()}
+        inputs = {
+            name: carried(name, value) if name in redefined else value
+            for name, value in planned.inputs.items()
+        }
         return replace(
             planned if before == after else _without_override(planned, old),
             inputs={name: value for name, value in inputs.items() if value is not None},

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.libraries import IMPORT_LOCK
+from engine.memo import cached_property
 
 _PRIOR_ERROR = 0.3  # counts as one more error, so that a few lucky estimates do not promise certainty
 _SMOOTHING_CASES = 30  # with this many errors, their own quantiles and a fitted curve count equally
@@ -61,17 +62,21 @@ class Spread:
         side = np.sign(chances - 0.5)
         return np.asarray(side * np.hypot(np.maximum(side * blend, 0) * self.scale, self.added * normal))
 
-    def factors(self, chances: Floats) -> Floats:
-        """What the estimate must be multiplied by, to have each chance of being enough."""
+    @cached_property
+    def _curve(self) -> Floats:
+        """The log factor at each of `CHANCES`, never falling."""
         logs = self._log_quantiles()
         if self.shifts is not None:
             draws = np.add.outer(np.interp((np.arange(400) + 0.5) / 400, CHANCES, logs), self.shifts)
             logs = _pinned(np.quantile(draws, CHANCES), CHANCES, float(np.median(draws)))
         middle = len(CHANCES) // 2
-        rising = np.concatenate(
+        return np.concatenate(
             [np.minimum.accumulate(logs[middle::-1])[:0:-1], np.maximum.accumulate(logs[middle:])]
         )
-        return np.asarray(np.exp(np.clip(np.interp(chances, CHANCES, rising), -_WIDEST, _WIDEST)))
+
+    def factors(self, chances: Floats) -> Floats:
+        """What the estimate must be multiplied by, to have each chance of being enough."""
+        return np.asarray(np.exp(np.clip(np.interp(chances, CHANCES, self._curve), -_WIDEST, _WIDEST)))
 
     @property
     def expected_factor(self) -> float:

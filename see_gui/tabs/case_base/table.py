@@ -1,7 +1,6 @@
 """The table of past projects, edited in place."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt
@@ -20,7 +19,7 @@ from engine.cases import editing
 from engine.cases.casebase import CaseBase
 from engine.cases.pasting import is_table_with_names, paste_cells
 from engine.cases.profile import profile
-from see_gui.formats import typing_style
+from see_gui.formats import typing_style, typing_style_in
 from see_gui.tabs.case_base.model import CaseModel
 from see_gui.tabs.tab import Context
 from see_gui.widgets.basics import add_action
@@ -59,7 +58,7 @@ class CaseTable(TableView):
         )
 
     def _set_cells(self, label: str, rows: Sequence[int], cells: Mapping[str, Sequence[object]]) -> None:
-        style = replace(typing_style(), hours_in=self.document.project.conversions.hours_in)
+        style = typing_style_in(self.document.project)
         self.document.edit_cases(label, lambda cases: editing.set_cells(cases, rows, cells, style))
 
     def _edit_rows(self, label: str, change: Callable[[CaseBase, Sequence[int]], CaseBase]) -> None:

@@ -31,12 +31,8 @@ _CONVERSIONS = (
 
 def _positive(text: str, project: Project | None = None) -> float:
     """With a project it is an effort, so "100 days" converts to that project's unit by its working day."""
-    column, style = Column("", Kind.NUMBER), formats.typing_style()
-    if project:
-        column, style = (
-            changed(column, unit=project.cases.unit),
-            replace(style, hours_in=project.conversions.hours_in),
-        )
+    column = Column("", Kind.NUMBER, unit=project.cases.unit if project else "")
+    style = formats.typing_style_in(project) if project else formats.typing_style()
     try:
         value = float(read_cells(column, [text], style=style).iloc[0])
     except InputError:
