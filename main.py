@@ -11,12 +11,12 @@ def main() -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:]
     if arguments[:1] == ["self-test"]:
-        from see_gui.self_test import run_self_test
+        from see_gui.shell.self_test import run_self_test
 
         return run_self_test(arguments[1:])
     if is_command_line(arguments):
         return run_command(arguments)
-    from see_gui.app import run_window
+    from see_gui.shell.app import run_window
 
     return run_window(arguments)
 

@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec import Struct
 
-from engine.arrays import Floats
+from engine.runtime.arrays import Floats
 
 METRIC_NAMES = {
     "mae": "MAE",

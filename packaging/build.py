@@ -16,7 +16,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from engine import __version__
-from engine.precompiled import levels_of_this_processor
+from engine.runtime.precompiled import levels_of_this_processor
 from resources import ICONS
 
 HERE = Path(__file__).resolve().parent
@@ -29,9 +29,9 @@ PROGRAM = {
     "Darwin": DIST / "Precedent.app/Contents/MacOS/Precedent",
 }.get(SYSTEM, FOLDER / "precedent")
 _COMPILE = """
-import sys; from pathlib import Path; from engine.precompiled import compile_into
+import sys; from pathlib import Path; from engine.runtime.precompiled import compile_into
 compile_into(Path(sys.argv[1]), sys.argv[2])
-from engine.progress import SILENT; from engine.project.warming import warm_up
+from engine.runtime.progress import SILENT; from engine.estimation.warm_up import warm_up
 warm_up(SILENT)
 """
 

@@ -10,7 +10,7 @@ STAGED = ROOT / "build" / "staged"
 sys.path.insert(0, str(ROOT))
 
 from engine import __version__
-from see_gui.help import libraries
+from see_gui.shell.help import libraries
 
 # Libraries import these only for plotting, testing or documenting, none of which the app asks of them.
 UNUSED = """

@@ -13,7 +13,7 @@ from engine import read_table
 from engine.cases.casebase import CaseBase, included
 from engine.cases.importing import import_cases
 from engine.cases.schema import Column, Role
-from engine.labels import as_text
+from engine.tables.labels import as_text
 from engine.tables.options import Kind, ReadOptions
 from engine.tables.reader import load_table
 

@@ -4,13 +4,13 @@ from collections import defaultdict
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.compiled import compiled
+from engine.features.history import History
 from engine.learners.families import Learner
-from engine.parallel import each
-from engine.progress import Progress
 from engine.recipe import Adaptation, Family
-from engine.space.history import History
+from engine.runtime.arrays import Floats
+from engine.runtime.compiled import compiled
+from engine.runtime.parallel import parallel_map
+from engine.runtime.progress import Progress
 from engine.space.retrieval import TIE, Retrieved
 
 FEWEST_LOCAL, _MOST_LOCAL = 6, 1_000  # cases for a local model: two leaves of three, and the nearest of many
@@ -84,6 +84,6 @@ def local_estimates(
         return Learner.fit(family, local, seed, progress).predict_within_bounds(values[projects][:, known])
 
     groups, estimates = list(sharing.values()), np.empty(len(values))
-    for projects, shared in zip(groups, each(estimate, groups), strict=True):
+    for projects, shared in zip(groups, parallel_map(estimate, groups), strict=True):
         estimates[projects] = shared
     return estimates

@@ -11,13 +11,13 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from engine.analogy.methods import as_method, calibrate_method, fit_method
-from engine.arrays import Floats
 from engine.errors import InputError
-from engine.memo import Memo
+from engine.features.encoding import as_frame, encode_frame
+from engine.features.history import History
 from engine.ranges.spread import Spread
 from engine.recipe import DEFAULT_RECIPE, Recipe
-from engine.space.encoding import as_frame, encode_frame
-from engine.space.history import History
+from engine.runtime.arrays import Floats
+from engine.runtime.memo import Memo
 
 
 class EffortEstimator(RegressorMixin, BaseEstimator):  # type: ignore[misc]

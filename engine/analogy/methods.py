@@ -4,12 +4,12 @@ from functools import partial
 
 from engine.analogy.pipeline import fit_pipeline
 from engine.errors import InputError, listed, quoted
+from engine.features.history import History
 from engine.learners.references import REFERENCES, Reference, ReferenceModel
-from engine.memo import Memo
-from engine.progress import SILENT, Progress
 from engine.ranges.calibration import Calibration, Model, calibrate
 from engine.recipe import RECIPES, Recipe, checked
-from engine.space.history import History
+from engine.runtime.memo import Memo
+from engine.runtime.progress import SILENT, Progress
 
 Method = Recipe | Reference
 METHODS: dict[str, Method] = {**RECIPES, **{name: name for name in REFERENCES}}

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.features.history import History
 from engine.recipe import Scaling
-from engine.space.history import History
+from engine.runtime.arrays import Floats
 from engine.space.similarity import Space, distances
 
 _SAMPLE = 300

@@ -8,13 +8,13 @@ import numpy as np
 
 from engine.analogy.adaptation import analogue_weights, local_estimates, robust_weights
 from engine.analogy.stages import Stages
-from engine.arrays import Floats, Ints
 from engine.augmentation.mixup import Synthetic
-from engine.memo import Memo
-from engine.parallel import blocks, each
-from engine.progress import SILENT, Progress
+from engine.features.history import History
 from engine.recipe import Recipe
-from engine.space.history import History
+from engine.runtime.arrays import Floats, Ints
+from engine.runtime.memo import Memo
+from engine.runtime.parallel import blocks, parallel_map
+from engine.runtime.progress import SILENT, Progress
 from engine.space.retrieval import Retrieved, retrieve
 from engine.space.similarity import BLOCK_CELLS, Space, distances
 from engine.trend.trend import Trend
@@ -93,7 +93,9 @@ class Pipeline:
             return [analogy.effort for analogy in self.analogies(values[block], barred, progress)]
 
         size = min(BLOCK_CELLS // len(self.cases), 128)
-        return np.array([effort for part in each(estimate, blocks(len(values), size)) for effort in part])
+        return np.array(
+            [effort for part in parallel_map(estimate, blocks(len(values), size)) for effort in part]
+        )
 
     def quick(self) -> Pipeline:
         """Nearly the same estimates, without fitting a model for each."""

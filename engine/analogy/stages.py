@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 import numpy as np
 from msgspec.structs import replace
 
-from engine.arrays import Floats, Ints
 from engine.augmentation.imputation import impute_with_forests
 from engine.augmentation.mixup import Synthetic, mix_up
 from engine.errors import InputError
-from engine.memo import Memo, cached_property
-from engine.progress import SILENT, Progress
+from engine.features.history import History
 from engine.recipe import Recipe
+from engine.runtime.arrays import Floats, Ints
+from engine.runtime.memo import Memo, cached_property
+from engine.runtime.progress import SILENT, Progress
 from engine.selection.search import run_search
-from engine.space.history import History
-from engine.trend.trend import Slope, Trend
+from engine.trend.trend import LinearTrend, Trend
 from engine.weighting.importance import Attribution, attribute
 
 
@@ -84,9 +84,10 @@ class Stages:
         return self._attribute(self.cases)
 
     @cached_property
-    def slope(self) -> Slope:
+    def slope(self) -> LinearTrend:
         return self.memo.get(
-            (self.real.digest, Slope, self.seed), lambda: Slope.fit(self.real, self.seed, self.progress)
+            (self.real.digest, LinearTrend, self.seed),
+            lambda: LinearTrend.fit(self.real, self.seed, self.progress),
         )
 
     @cached_property

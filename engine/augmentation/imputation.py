@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.features.encoding import Scale
+from engine.features.history import History
 from engine.learners.design import Design
 from engine.learners.forests import grow_forest, predict_forest
-from engine.progress import SILENT, Progress
-from engine.space.encoding import Scale
-from engine.space.history import History
+from engine.runtime.progress import SILENT, Progress
 
 _TREES, _MOST_CASES, _FEWEST_CASES = 30, 2_000, 3
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.features.encoding import Scale
+from engine.features.history import History, stratified_sample
 from engine.learners.families import Learner
-from engine.parallel import blocks, each
-from engine.progress import SILENT, Progress
 from engine.recipe import Mixup
-from engine.space.encoding import Scale
-from engine.space.history import History, stratified_sample
+from engine.runtime.arrays import Floats, Ints
+from engine.runtime.parallel import blocks, parallel_map
+from engine.runtime.progress import SILENT, Progress
 from engine.space.similarity import BLOCK_CELLS, Space
 
 MOST_PARENTS = 4_000  # of a larger history, a sample stratified by effort may be parents
@@ -74,7 +74,7 @@ class Parentage:
         def remoteness(block: slice) -> Floats:
             return np.asarray(np.partition(self._squared(np.arange(count)[block]), k - 1)[:, :k].mean(axis=1))
 
-        return _normalised(-np.concatenate(list(each(remoteness, blocks(count, self._block)))))
+        return _normalised(-np.concatenate(list(parallel_map(remoteness, blocks(count, self._block)))))
 
     def second(self, firsts: Ints) -> Floats:
         return _normalised(-self._squared(firsts) / (2 * self._sigma_squared))

@@ -9,14 +9,14 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Bools, Floats, Ints, Objects
 from engine.cases.cells import as_numbers, levels_of
 from engine.cases.filters import RowFilter
 from engine.cases.schema import Column, Role
 from engine.errors import InputError, counted, quoted
-from engine.labels import as_text
-from engine.memo import cached_property
-from engine.space.history import FEWEST_CASES, History
+from engine.features.history import FEWEST_CASES, History
+from engine.runtime.arrays import Bools, Floats, Ints, Objects
+from engine.runtime.memo import cached_property
+from engine.tables.labels import as_text
 from engine.tables.options import Kind
 from engine.tables.vocabulary import HOURS_IN, known_unit
 

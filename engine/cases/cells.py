@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Ints
 from engine.cases.schema import Column
 from engine.errors import InputError, listed, quoted
-from engine.labels import LabelSet, as_text, match_key, split_labels
+from engine.runtime.arrays import Ints
 from engine.tables.categories import natural_order, rating_scale
 from engine.tables.columns import ColumnReader, Conventions, level_type
+from engine.tables.labels import LabelSet, as_text, match_key, split_labels
 from engine.tables.options import Kind, ReadOptions
 from engine.tables.survey import Survey
 

@@ -12,8 +12,8 @@ from engine.cases.cells import PLAIN_STYLE, levels_of, read_cells, read_into, re
 from engine.cases.filters import RowFilter
 from engine.cases.schema import CHOSEN_BY_USER, Column, Role
 from engine.errors import InputError, quoted
-from engine.labels import as_text, match_key
 from engine.tables.columns import level_type
+from engine.tables.labels import as_text, match_key
 from engine.tables.limits import check_shape
 from engine.tables.options import Kind, ReadOptions
 

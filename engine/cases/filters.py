@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from msgspec import Struct
 
-from engine.arrays import Bools
 from engine.cases.cells import as_numbers, read_cells
 from engine.cases.schema import Column
 from engine.errors import InputError, quoted
-from engine.labels import match_key, split_labels
+from engine.runtime.arrays import Bools
+from engine.tables.labels import match_key, split_labels
 from engine.tables.options import Kind
 
 Test = Literal["is", "is not", "at least", "at most", "below", "above"]

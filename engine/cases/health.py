@@ -10,7 +10,6 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Floats
 from engine.cases import editing, naming
 from engine.cases.casebase import NO_EFFORT, CaseBase
 from engine.cases.cells import as_numbers
@@ -19,8 +18,9 @@ from engine.cases.roles import leaks_among_features
 from engine.cases.rows import repeats
 from engine.cases.schema import CHOSEN_BY_USER, Column, Role
 from engine.errors import counted, listed, quoted
-from engine.labels import match_key
-from engine.progress import SILENT, Progress
+from engine.runtime.arrays import Floats
+from engine.runtime.progress import SILENT, Progress
+from engine.tables.labels import match_key
 from engine.tables.options import Kind
 
 _COMFORTABLE_CASES = 12

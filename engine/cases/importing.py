@@ -14,7 +14,7 @@ from engine.cases.roles import effort_rivals, guess_roles
 from engine.cases.rows import rows_that_are_not_cases
 from engine.cases.schema import Column, Role
 from engine.errors import InputError, listed, quoted
-from engine.labels import as_text, match_key
+from engine.tables.labels import as_text, match_key
 from engine.tables.options import Kind, ReadOptions
 from engine.tables.reader import Table
 from engine.tables.vocabulary import HOURS_IN, known_unit

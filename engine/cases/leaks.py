@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Bools, Floats
 from engine.cases import naming
 from engine.errors import listed, quoted
+from engine.runtime.arrays import Bools, Floats
 
 _SAMPLE_ROWS = 2_000
 _FEWEST_ROWS = 6

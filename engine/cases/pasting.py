@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from engine.cases.casebase import CaseBase
 from engine.cases.editing import set_cells
 from engine.errors import InputError, counted
-from engine.labels import match_key
 from engine.tables.delimited import split_text
+from engine.tables.labels import match_key
 from engine.tables.options import ReadOptions
 from engine.tables.survey import is_measurement
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats
 from engine.cases.casebase import CaseBase
 from engine.cases.cells import Value, as_numbers, levels_of, plain_value
 from engine.cases.schema import Column
-from engine.labels import split_labels
+from engine.runtime.arrays import Floats
 from engine.tables.categories import natural_order
+from engine.tables.labels import split_labels
 from engine.tables.options import Kind
 
 _BARS = 12

@@ -12,7 +12,7 @@ from engine.cases.editing import set_kind, set_role
 from engine.cases.leaks import Leaks, find_leaks
 from engine.cases.rows import unfinished_rows
 from engine.cases.schema import Column, Role
-from engine.space.history import FEWEST_CASES
+from engine.features.history import FEWEST_CASES
 from engine.tables.options import Kind
 from engine.tables.vocabulary import names_identifier
 

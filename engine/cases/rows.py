@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Bools, Objects
 from engine.cases import naming
 from engine.cases.casebase import CaseBase, included
 from engine.cases.schema import Role
+from engine.runtime.arrays import Bools, Objects
 from engine.tables.vocabulary import word_set, words
 
 _FINISHED = word_set(

@@ -5,21 +5,21 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from engine.analyses.evaluation import find_methods
 from engine.cases.importing import matching_columns
 from engine.cli.arguments import refuse_to_overwrite
 from engine.cli.loading import load_usable_history, writing_style
 from engine.cli.output import about_cases, amount, as_json, table
 from engine.errors import InputError, listed, quoted
-from engine.labels import as_text
-from engine.parallel import each
+from engine.estimation.forecaster import Forecaster
+from engine.estimation.portfolio import estimates_table, simulate_total
+from engine.importing.planned import planned_from, reading_planned
 from engine.project.estimate import Estimate, Range
-from engine.project.evaluating import find_methods
-from engine.project.forecaster import Forecaster
-from engine.project.inputs import planned_from, reading_planned
-from engine.project.portfolio import estimates_table, simulate_total
 from engine.project.project import Project
 from engine.recipe import Recipe
+from engine.runtime.parallel import parallel_map
 from engine.tables.export import export_tables
+from engine.tables.labels import as_text
 from engine.tables.reader import load_table, naming
 
 _MOST_PRINTED = 8
@@ -84,7 +84,7 @@ def run(arguments: Namespace) -> str:
     unknown = [column.name for column in cases.features if column.name not in matched]
     unused = [name for name in new.kinds if name not in matched.values()]
     forecaster = Forecaster.fit(project).checked_for_drift(project)
-    estimates = list(each(lambda one: forecaster.estimate(project, one, most_listed=None), planned))
+    estimates = list(parallel_map(lambda one: forecaster.estimate(project, one, most_listed=None), planned))
     total = simulate_total(
         [one.range for one in estimates if one.range], project.shared_overrun, project.seed
     )

@@ -10,6 +10,7 @@ import numpy as np
 from msgspec.structs import asdict
 from msgspec.structs import replace as changed
 
+from engine.analyses.evaluation import evaluate_project, evaluation_tables
 from engine.cases.filters import RowFilter, Test
 from engine.cases.importing import find_column
 from engine.cli.arguments import refuse_to_overwrite
@@ -17,11 +18,10 @@ from engine.cli.loading import load_usable_history
 from engine.cli.output import about_cases, amount, as_json, table
 from engine.errors import InputError, quoted
 from engine.evaluation.evaluation import Evaluation
-from engine.evaluation.plans import MASE_PAPER, SHAP_MIXUP_PAPER, Plan
+from engine.evaluation.plans import MASE_PAPER, SHAP_MIXUP_PAPER, EvaluationPlan
 from engine.evaluation.scores import against_the_best
 from engine.evaluation.splits import Scheme
 from engine.metrics import METRIC_NAMES
-from engine.project.evaluating import evaluate_project, evaluation_tables
 from engine.project.project import Project
 from engine.recipe import checked
 from engine.tables.export import export_tables
@@ -43,7 +43,7 @@ def _condition(project: Project, text: str) -> RowFilter:
     return RowFilter(find_column(project.cases, found[1]).name, _TESTS[found[2]], tuple(found[3].split(";")))
 
 
-def _implied_scheme(plan: Plan, arguments: Namespace) -> Scheme | None:
+def _implied_scheme(plan: EvaluationPlan, arguments: Namespace) -> Scheme | None:
     if arguments.train_on:
         return "condition"
     if arguments.order_by:
@@ -51,7 +51,7 @@ def _implied_scheme(plan: Plan, arguments: Namespace) -> Scheme | None:
     return "hold-out" if arguments.test_share and plan.protocol.scheme != "time" else None
 
 
-def _plan(project: Project, arguments: Namespace) -> Plan:
+def _plan(project: Project, arguments: Namespace) -> EvaluationPlan:
     plan = {"mase": MASE_PAPER, "shap-mixup": SHAP_MIXUP_PAPER}.get(arguments.paper, project.plan)
     given = {
         "scheme": arguments.split or _implied_scheme(plan, arguments),
@@ -67,7 +67,7 @@ def _plan(project: Project, arguments: Namespace) -> Plan:
     methods = (
         tuple(name.strip() for name in arguments.recipes.split(",")) if arguments.recipes else plan.methods
     )
-    return Plan(protocol=protocol, methods=methods, checks_ranges=arguments.ranges)
+    return EvaluationPlan(protocol=protocol, methods=methods, checks_ranges=arguments.ranges)
 
 
 def _across(found: list[Evaluation]) -> list[dict[str, Any]]:

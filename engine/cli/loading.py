@@ -11,9 +11,9 @@ from engine.cases.editing import set_kind, set_role
 from engine.cases.importing import find_column, import_cases, why_no_effort
 from engine.cases.schema import Role
 from engine.errors import InputError, listed, quoted
-from engine.file_types import is_project_file
-from engine.project.file import open_project
 from engine.project.project import Project
+from engine.runtime.file_types import is_project_file
+from engine.storage.archive import open_project
 from engine.tables.options import Kind, ReadOptions
 from engine.tables.reader import load_table, naming
 

@@ -8,8 +8,8 @@ import msgspec
 
 from engine.cases.casebase import CaseBase
 from engine.errors import counted
-from engine.labels import as_text
-from engine.rounding import rounded
+from engine.tables.labels import as_text
+from engine.units import rounded
 
 
 def as_json(value: object) -> str:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine.cases.importing import find_column
 from engine.cli.loading import load_usable_history
 from engine.cli.output import about_cases, as_json, table
-from engine.evaluation.honest import honest_curve
+from engine.evaluation.nested_cv import nested_curve
 from engine.selection.search import in_order_of, run_search
 
 
@@ -24,7 +24,7 @@ def run(arguments: Namespace) -> str:
     found = in_order_of(
         [column.name for column in cases.features], run_search(project.cases.history, search, project.seed)
     )
-    honest = honest_curve(project.cases.history, search, project.seed) if arguments.honest else None
+    honest = nested_curve(project.cases.history, search, project.seed) if arguments.honest else None
     suggested = honest and honest.suggestion(found)
     if arguments.json:
         front = [

@@ -6,8 +6,8 @@ from engine.cases.casebase import CaseBase
 from engine.evaluation.significance import ALPHA, signed_rank_test
 from engine.evaluation.splits import make_splits, quick_protocol
 from engine.evaluation.trials import run_trials
-from engine.progress import SILENT, Progress
 from engine.recipe import Recipe
+from engine.runtime.progress import SILENT, Progress
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from engine.errors import InputError
 from engine.evaluation.significance import ALPHA, signed_rank_test
 from engine.evaluation.splits import Protocol, make_splits
 from engine.evaluation.trials import run_trials
-from engine.progress import SILENT, Progress
+from engine.runtime.progress import SILENT, Progress
 
 _FEWEST_CASES, _FEWEST_TESTED = 20, 8
 _NOTABLE = 1.15  # a smaller shift is not worth acting on, however certain

@@ -12,17 +12,17 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from engine.analogy.methods import Method
-from engine.arrays import Floats
 from engine.cases import naming
 from engine.cases.casebase import CaseBase
 from engine.errors import InputError
 from engine.evaluation.drift import check_drift
-from engine.evaluation.plans import Plan
+from engine.evaluation.plans import EvaluationPlan
 from engine.evaluation.scores import Gains, Score, ablation_gains, rank_trials, verdict
 from engine.evaluation.splits import make_splits
 from engine.evaluation.trials import Trial, run_trials
-from engine.progress import SILENT, Progress
 from engine.recipe import Recipe
+from engine.runtime.arrays import Floats
+from engine.runtime.progress import SILENT, Progress
 from engine.tables.options import Kind
 
 OWN = "own estimates"
@@ -69,7 +69,11 @@ def own_estimates(cases: CaseBase) -> Floats | None:
 
 
 def evaluate(
-    cases: CaseBase, methods: Mapping[str, Method], plan: Plan, seed: int, progress: Progress = SILENT
+    cases: CaseBase,
+    methods: Mapping[str, Method],
+    plan: EvaluationPlan,
+    seed: int,
+    progress: Progress = SILENT,
 ) -> Evaluation:
     """The partial results are evaluations of the splits done so far. Drift is checked with the first method."""
     if not methods:

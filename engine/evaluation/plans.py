@@ -11,7 +11,7 @@ from engine.recipe import ABLATION_BASELINE, RECIPES, Recipe, Search, SearchMeth
 CURRENT = "current"  # the project's recipe, whatever it is
 
 
-class Plan(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+class EvaluationPlan(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     protocol: Protocol = Protocol()
     methods: tuple[str, ...] = (CURRENT, "analogy", "atlm", "lp4ee", "forest", "median")
     checks_ranges: bool = True
@@ -36,15 +36,15 @@ CATALOGUE: dict[str, Method] = {
     "fsfs": _searching("fsfs"),
     "bsfs": _searching("bsfs"),
 }
-MASE_PAPER = Plan(
+MASE_PAPER = EvaluationPlan(
     protocol=Protocol(scheme="hold-out", test_share=0.3, repeats=3),
     methods=("analogy", "sofs", "bsfs", "fsfs", "mase-10"),
     checks_ranges=False,
 )
-SHAP_MIXUP_PAPER = Plan(protocol=Protocol(folds=5, repeats=1), methods=ARMS, checks_ranges=False)
+SHAP_MIXUP_PAPER = EvaluationPlan(protocol=Protocol(folds=5, repeats=1), methods=ARMS, checks_ranges=False)
 PRESETS = {
-    "Your recipe against the references": Plan(),
-    "Every recipe": Plan(methods=(CURRENT, *METHODS), checks_ranges=False),
+    "Your recipe against the references": EvaluationPlan(),
+    "Every recipe": EvaluationPlan(methods=(CURRENT, *METHODS), checks_ranges=False),
     "The MASE paper's protocol": MASE_PAPER,
     "The SHAP-Mixup paper's ablation": SHAP_MIXUP_PAPER,
 }

@@ -7,13 +7,13 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 from msgspec import Struct
 
-from engine.arrays import Floats
 from engine.errors import listed
 from engine.evaluation.plans import ARMS
 from engine.evaluation.significance import ALPHA, holm, interval_of_mean, signed_rank_test
 from engine.evaluation.trials import Trial
 from engine.metrics import Metrics, relative_errors
 from engine.recipe import title_of
+from engine.runtime.arrays import Floats
 
 HIGHER_IS_BETTER = ("pred25", "sa")
 RADAR_METRICS = ("mse", "mae", "mmre", "mdmre", "pred25")

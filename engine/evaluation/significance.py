@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.libraries import IMPORT_LOCK
+from engine.runtime.arrays import Floats
+from engine.runtime.libraries import IMPORT_LOCK
 
 ALPHA = 0.05
 _RESAMPLES = 1_000

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from engine.analogy.methods import Method, calibrate_method, fit_method
-from engine.arrays import Bools, Floats, Ints
 from engine.evaluation.splits import Split
-from engine.memo import Memo
+from engine.features.history import History
 from engine.metrics import Metrics, mean_metrics, score
-from engine.parallel import each, processor_time
-from engine.progress import SILENT, Progress
-from engine.space.history import History
+from engine.runtime.arrays import Bools, Floats, Ints
+from engine.runtime.memo import Memo
+from engine.runtime.parallel import parallel_map, processor_time
+from engine.runtime.progress import SILENT, Progress
 
 MOST_TESTED = 2_000  # cases of one split; more would cost time and barely change a score
 _RANGE = np.array([0.1, 0.9])
@@ -120,7 +120,9 @@ def run_trials(
         }
 
     progress.report(0, f"Testing on unseen cases: 0 of {len(splits)} splits")
-    for done, (split, (tested, outcomes)) in enumerate(zip(splits, each(run, splits), strict=True), start=1):
+    for done, (split, (tested, outcomes)) in enumerate(
+        zip(splits, parallel_map(run, splits), strict=True), start=1
+    ):
         for name, outcome in outcomes.items():
             trial = trials[name]
             trial.estimates[split.repeat, tested] = outcome.estimates

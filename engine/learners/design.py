@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
-from engine.memo import cached_property
-from engine.space.encoding import Scale
-from engine.space.history import History
+from engine.features.encoding import Scale
+from engine.features.history import History
+from engine.runtime.arrays import Bools, Floats, Ints
+from engine.runtime.memo import cached_property
 
 MOST_LEVELS = 32  # rarer categories are pooled: they have no column of their own
 

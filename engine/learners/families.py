@@ -11,14 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.features.history import History
 from engine.learners.design import Design
 from engine.learners.forests import grow_forest, predict_forest
-from engine.libraries import IMPORT_LOCK
-from engine.parallel import blocks
-from engine.progress import SILENT, Progress
 from engine.recipe import Family
-from engine.space.history import History
+from engine.runtime.arrays import Floats
+from engine.runtime.libraries import IMPORT_LOCK
+from engine.runtime.parallel import blocks
+from engine.runtime.progress import SILENT, Progress
 
 TREES = 100
 # LightGBM's defaults need 40 cases to make any split, and say nothing when they cannot.

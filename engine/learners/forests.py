@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.libraries import IMPORT_LOCK
-from engine.progress import Progress
+from engine.runtime.arrays import Floats
+from engine.runtime.libraries import IMPORT_LOCK
+from engine.runtime.progress import Progress
 
 # A forest empties and refills the process's warning filters for each tree. Two at once lose the filters, and
 # scikit-learn then warns about that for every tree.

@@ -8,13 +8,13 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.features.encoding import Scale
+from engine.features.history import History
 from engine.learners.design import Design
 from engine.learners.forests import grow_forest, predict_forest
-from engine.libraries import IMPORT_LOCK
-from engine.progress import SILENT, Progress
-from engine.space.encoding import Scale
-from engine.space.history import History
+from engine.runtime.arrays import Floats, Ints
+from engine.runtime.libraries import IMPORT_LOCK
+from engine.runtime.progress import SILENT, Progress
 
 Reference = Literal["atlm", "lp4ee", "forest", "median"]
 REFERENCES: tuple[Reference, ...] = get_args(Reference)

@@ -1,1 +1,1 @@
-"""A project: the case base, the recipe, what is planned and what was found; and its file."""
+"""The project and its parts, as immutable values."""

@@ -10,15 +10,15 @@ import numpy as np
 import pandas as pd
 from msgspec import Struct
 
-from engine.labels import as_text
 from engine.project.estimate import Estimate, Range
-from engine.project.planned import Planned, Positive
+from engine.project.planned import PlannedProject, Positive
 from engine.recipe import Recipe
+from engine.tables.labels import as_text
 
 
 class Commitment(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     day: date
-    planned: Planned
+    planned: PlannedProject
     estimate: Estimate
     unit: str
     recipe: Recipe

@@ -39,7 +39,7 @@ class Override(Struct, frozen=True, forbid_unknown_fields=True):
     reason: str
 
 
-class Planned(Struct, frozen=True, forbid_unknown_fields=True):
+class PlannedProject(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     inputs: dict[str, Input] = {}  # by column; what is missing is unknown
     left_out: tuple[LeftOut, ...] = ()
@@ -55,7 +55,7 @@ class Planned(Struct, frozen=True, forbid_unknown_fields=True):
             for name, value in self.inputs.items()
         }
 
-    def with_input(self, name: str, value: Input | None) -> Planned:
+    def with_input(self, name: str, value: Input | None) -> PlannedProject:
         others = {key: known for key, known in self.inputs.items() if key != name}
         return replace(self, inputs=others if value is None else {**others, name: value})
 

@@ -12,27 +12,27 @@ from msgspec.structs import replace as changed
 from engine.cases import editing
 from engine.cases.casebase import CaseBase
 from engine.errors import InputError, quoted
-from engine.evaluation.plans import CATALOGUE, CURRENT, Plan
-from engine.labels import as_text
-from engine.project.carrying import carried_over
+from engine.evaluation.plans import CATALOGUE, CURRENT, EvaluationPlan
 from engine.project.conversions import Conversions
 from engine.project.estimate import Estimate
 from engine.project.ledger import Commitment
-from engine.project.planned import Planned
+from engine.project.planned import PlannedProject
+from engine.project.reconcile_inputs import reconcile_inputs
 from engine.project.results import Results
 from engine.recipe import DEFAULT_RECIPE, RECIPES, Recipe, Search, is_reserved
+from engine.tables.labels import as_text
 
 
 @dataclass(frozen=True, eq=False)
 class Project:
     cases: CaseBase
     recipe: Recipe = RECIPES[DEFAULT_RECIPE]
-    planned: tuple[Planned, ...] = (Planned("New project"),)
+    planned: tuple[PlannedProject, ...] = (PlannedProject("New project"),)
     seed: int = 0
     results: Results = field(default_factory=Results)
     search: Search = field(default_factory=Search)  # the Feature selection tab's, not the recipe's
     saved_recipes: dict[str, Recipe] = field(default_factory=dict)
-    plan: Plan = field(default_factory=Plan)
+    plan: EvaluationPlan = field(default_factory=EvaluationPlan)
     ledger: tuple[Commitment, ...] = ()
     conversions: Conversions = field(default_factory=Conversions)
     shared_overrun: float = 0.3  # the correlation between planned projects' luck
@@ -65,10 +65,10 @@ class Project:
     def search_basis(self) -> str:
         return self.basis(self.search)
 
-    def estimate_basis(self, planned: Planned) -> str:
+    def estimate_basis(self, planned: PlannedProject) -> str:
         return self.basis(self.recipe, planned.inputs, [one.case for one in planned.left_out])
 
-    def current_estimate(self, planned: Planned) -> Estimate | None:
+    def current_estimate(self, planned: PlannedProject) -> Estimate | None:
         stored = self.results.estimates.get(planned.name)
         return stored if stored and stored.basis == self.estimate_basis(planned) else None
 
@@ -134,7 +134,7 @@ class Project:
         )
 
     def with_cases(self, cases: CaseBase) -> Project:
-        planned = carried_over(self.planned, self.cases, cases)
+        planned = reconcile_inputs(self.planned, self.cases, cases)
         return replace(self, cases=cases, planned=planned)._following({})
 
     def with_column_renamed(self, old: str, new: str) -> Project:
@@ -145,7 +145,7 @@ class Project:
         )
         return replace(self, cases=cases, planned=planned)._following({old: new})
 
-    def with_planned(self, place: int, planned: Planned) -> Project:
+    def with_planned(self, place: int, planned: PlannedProject) -> Project:
         if not planned.name:
             raise InputError("A planned project needs a name.")
         if any(other.name == planned.name for n, other in enumerate(self.planned) if n != place):
@@ -157,7 +157,7 @@ class Project:
         )
         return replace(self, planned=(*self.planned[:place], planned, *others))
 
-    def with_more_planned(self, more: Iterable[Planned]) -> Project:
+    def with_more_planned(self, more: Iterable[PlannedProject]) -> Project:
         """They take the place of the empty project that a new case base starts with."""
         return replace(self, planned=(*(() if self.planned == Project.planned else self.planned), *more))
 

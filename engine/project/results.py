@@ -3,17 +3,17 @@
 from msgspec import Struct
 
 from engine.evaluation.evaluation import Evaluation
-from engine.evaluation.honest import HonestCurve
+from engine.evaluation.nested_cv import NestedCurve
 from engine.project.estimate import Estimate
 from engine.recipe import SearchMethod
 from engine.selection.front import Selection, Subset
 
 
-class Exploration(Struct, frozen=True, forbid_unknown_fields=True):
+class FeatureSearch(Struct, frozen=True, forbid_unknown_fields=True):
     basis: str
     selection: Selection
     baselines: dict[SearchMethod, Subset] = {}
-    honest: HonestCurve | None = None
+    honest: NestedCurve | None = None
     is_finished: bool = False
 
     @property
@@ -23,5 +23,5 @@ class Exploration(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Results(Struct, frozen=True, forbid_unknown_fields=True):
     estimates: dict[str, Estimate] = {}  # by planned project
-    exploration: Exploration | None = None
+    exploration: FeatureSearch | None = None
     evaluation: Evaluation | None = None

@@ -9,15 +9,15 @@ from typing import Protocol
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
-from engine.memo import Memo, cached_property
+from engine.features.history import History, stratified_sample
 from engine.metrics import relative_errors
-from engine.parallel import each
-from engine.progress import SILENT, Progress
 from engine.ranges.spread import Spread
+from engine.runtime.arrays import Bools, Floats, Ints
+from engine.runtime.memo import Memo, cached_property
+from engine.runtime.parallel import parallel_map
+from engine.runtime.progress import SILENT, Progress
 from engine.space.folds import inner_folds
-from engine.space.history import History, stratified_sample
-from engine.trend.trend import Slope
+from engine.trend.trend import LinearTrend
 
 FEWEST_FOR_PROMISE = 8  # with fewer cases, no error seen so far is rare enough to mark an 80% range
 _MOST_PAIRS, _FEWEST_TESTED = 150_000_000, 2_000  # tested x training cases; a large history tests a sample
@@ -64,7 +64,7 @@ class _Errors:
 class Calibration:
     history: History
     columns: Ints
-    slope: Slope
+    slope: LinearTrend
     folds: list[tuple[Model, Ints]]
     estimates: Floats  # of the folds' tested cases
     medians: Floats  # of the cases that each was estimated from
@@ -153,13 +153,13 @@ def calibrate(
         return model, model.predict(history.values[fold[1]], progress.muted())
 
     results = []
-    for result in each(run, folds):
+    for result in parallel_map(run, folds):
         results.append(result)
         progress.report(len(results) / len(folds), "Measuring how far estimates can be off")
     return Calibration(
         history,
         columns,
-        Slope.fit(history.keep(columns).filled(), seed, progress),
+        LinearTrend.fit(history.keep(columns).filled(), seed, progress),
         [(model, test) for (model, _), (_, test) in zip(results, folds, strict=True)],
         np.concatenate([estimates for _, estimates in results]),
         np.concatenate([np.full(len(test), np.median(history.effort[train])) for train, test in folds]),

@@ -7,9 +7,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.libraries import IMPORT_LOCK
-from engine.memo import cached_property
+from engine.runtime.arrays import Floats
+from engine.runtime.libraries import IMPORT_LOCK
+from engine.runtime.memo import cached_property
 
 _PRIOR_ERROR = 0.3  # counts as one more error, so that a few lucky estimates do not promise certainty
 _SMOOTHING_CASES = 30  # with this many errors, their own quantiles and a fitted curve count equally

@@ -10,7 +10,7 @@ from pymoo.core.population import Population
 from pymoo.core.problem import Problem
 from pymoo.core.termination import NoTermination
 
-from engine.arrays import Bools
+from engine.runtime.arrays import Bools
 from engine.selection.scoring import Scorer, random_choices
 
 _ATTEMPTS = 6  # at breeding enough new subsets; a small space runs out of them

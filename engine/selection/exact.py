@@ -4,9 +4,9 @@ import time
 
 import numpy as np
 
-from engine.arrays import Bools, Ints
 from engine.errors import InputError
-from engine.parallel import blocks, each
+from engine.runtime.arrays import Bools, Ints
+from engine.runtime.parallel import blocks, parallel_map
 from engine.selection.front import SAME_ERROR
 from engine.selection.greedy import climb
 from engine.selection.scoring import Scorer, random_choices
@@ -68,7 +68,7 @@ def enumerate_subsets(scorer: Scorer) -> None:
             found = scorer.hopeful(fixed, varied, hardest_first, lowest[len(fixed) + inner_sizes])
             return scorer.with_pinned(np.hstack([_bits(found, width), np.tile(chunk, (len(found), 1))]))
 
-        survivors = np.vstack(list(each(hopeful, list(chunks[part]))))
+        survivors = np.vstack(list(parallel_map(hopeful, list(chunks[part]))))
         for block in blocks(len(survivors), 2**12):
             _score_some(scorer, survivors[block])
         done, scorer.scored = part.stop / len(chunks), (part.stop << width) - (not scorer.pinned.any())

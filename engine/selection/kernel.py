@@ -8,8 +8,8 @@ tiny unit for the same reasons.
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
-from engine.compiled import compiled
+from engine.runtime.arrays import Bools, Floats, Ints
+from engine.runtime.compiled import compiled
 from engine.space.differences import fill_differences
 from engine.space.retrieval import TIE
 

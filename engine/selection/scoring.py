@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
 from engine.errors import InputError, listed, quoted
-from engine.parallel import blocks, core_count, each
-from engine.progress import SILENT, Progress
+from engine.features.history import History
 from engine.recipe import Search
+from engine.runtime.arrays import Bools, Floats, Ints
+from engine.runtime.parallel import blocks, core_count, parallel_map
+from engine.runtime.progress import SILENT, Progress
 from engine.selection.front import Selection, Subset, non_dominated
 from engine.selection.kernel import LANES, estimate_subsets, hopeful_subsets
-from engine.space.history import History
 from engine.space.similarity import Space
 
 MOST_SCORED_CASES = 3_000  # above this, a sample stratified by effort
@@ -62,7 +62,7 @@ class Scorer:
                 space.comparisons, space.points, self._effort, self._k, subsets, np.arange(count)[block]
             )
 
-        return np.hstack(list(each(estimate, blocks(count, size)))) * self._unit
+        return np.hstack(list(parallel_map(estimate, blocks(count, size)))) * self._unit
 
     def case_errors(self, subsets: Bools) -> Floats:
         return np.abs(self.estimates(subsets) - self.cases.effort) / self._divisors

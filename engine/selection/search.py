@@ -7,15 +7,15 @@ import numpy as np
 from msgspec.structs import replace
 
 from engine.errors import InputError
-from engine.libraries import IMPORT_LOCK
-from engine.progress import SILENT, Progress
+from engine.features.encoding import as_frame
+from engine.features.history import History
 from engine.recipe import Search, checked
+from engine.runtime.libraries import IMPORT_LOCK
+from engine.runtime.progress import SILENT, Progress
 from engine.selection.exact import enumerate_subsets
 from engine.selection.front import Selection, Subset
 from engine.selection.greedy import all_features, climb
 from engine.selection.scoring import Scorer
-from engine.space.encoding import as_frame
-from engine.space.history import History
 
 # What evolving costs, in enumerated pairs of cases: pymoo's bookkeeping for a subset, and the share of its cases
 # that enumeration saves by abandoning it. A rule and not a timing, so that every machine chooses alike.

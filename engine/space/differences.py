@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.compiled import compiled
+from engine.runtime.arrays import Floats, Ints
+from engine.runtime.compiled import compiled
 
 MEASURED, CODES, BITS = 0, 1, 2
 SQUARES, ABSOLUTES, GREY = 0, 1, 2

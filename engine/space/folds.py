@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.arrays import Ints
-from engine.space.history import History
+from engine.features.history import History
+from engine.runtime.arrays import Ints
 
 
 def fold_numbers(units: Ints, folds: int, seed: int) -> Ints:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bools, Floats
-from engine.space.encoding import Scale
-from engine.space.history import History
+from engine.features.encoding import Scale
+from engine.features.history import History
+from engine.runtime.arrays import Bools, Floats
 
 _ZERO_OFFSET = 0.3  # of the median positive value, added to a count that can be zero
 _WIDE = 0.25  # a standard deviation of the log from which a feature varies by factors, as sizes do

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
 from engine.recipe import Similarity
+from engine.runtime.arrays import Floats, Ints
 from engine.space.similarity import similarity_of
 
 TIE = 1e-9  # squared distances this close are equal

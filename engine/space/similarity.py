@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.features.encoding import Scale
+from engine.features.history import History
 from engine.recipe import Scaling, Similarity
+from engine.runtime.arrays import Floats, Ints
 from engine.space.differences import (
     ABSOLUTES,
     BITS,
@@ -18,8 +20,6 @@ from engine.space.differences import (
     fill_differences,
     weighted_sums,
 )
-from engine.space.encoding import Scale
-from engine.space.history import History
 from engine.space.logs import LogScale
 
 _COMPARISONS = {Scale.NUMBER: MEASURED, Scale.RANK: MEASURED, Scale.CATEGORY: CODES, Scale.LABELS: BITS}

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from engine.labels import match_key, split_labels
+from engine.tables.labels import match_key, split_labels
 from engine.tables.numbers import parse_number
 
 # Lowest first. Words joined by "/" share a rank.

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Bools, Floats, Ints
 from engine.errors import counted, listed, quoted
-from engine.labels import LabelSet, as_text, match_key, split_labels
+from engine.runtime.arrays import Bools, Floats, Ints
 from engine.tables.categories import holds_lists, natural_order, rating_scale, usual_spellings
 from engine.tables.dates import EXCEL_EPOCH_DAYS, SECONDS_A_DAY, parse_date
+from engine.tables.labels import LabelSet, as_text, match_key, split_labels
 from engine.tables.numbers import LOWER_BOUND_FACTOR, UPPER_BOUND_FACTOR
 from engine.tables.options import Kind, Question, ReadOptions
 from engine.tables.survey import Survey

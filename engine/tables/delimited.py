@@ -11,7 +11,7 @@ from itertools import islice
 from charset_normalizer import from_bytes
 
 from engine.errors import InputError
-from engine.progress import SILENT, Progress
+from engine.runtime.progress import SILENT, Progress
 from engine.tables.limits import check_cells, check_shape
 from engine.tables.sheet import Sheet
 

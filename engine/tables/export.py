@@ -10,8 +10,8 @@ from pathlib import Path
 import pandas as pd
 import xlsxwriter
 
-from engine.labels import as_text
-from engine.saving import write_atomically
+from engine.runtime.saving import write_atomically
+from engine.tables.labels import as_text
 
 
 def _rows(frame: pd.DataFrame) -> Iterator[list[object]]:

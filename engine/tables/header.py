@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Objects
-from engine.labels import as_text, match_key
+from engine.runtime.arrays import Objects
+from engine.tables.labels import as_text, match_key
 from engine.tables.survey import is_measurement
 from engine.tables.vocabulary import is_gap, known_unit, word_set, words
 

@@ -7,10 +7,10 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Bools, Ints, Objects
 from engine.errors import InputError, counted, listed, quoted
-from engine.labels import as_text
+from engine.runtime.arrays import Bools, Ints, Objects
 from engine.tables.header import Header, find_header
+from engine.tables.labels import as_text
 from engine.tables.numbers import parse_number
 from engine.tables.options import ReadOptions
 from engine.tables.sheet import Sheet

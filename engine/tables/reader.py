@@ -11,13 +11,13 @@ from typing import Any
 
 import pandas as pd
 
-from engine.arrays import Floats, Ints
 from engine.errors import InputError, listed, quoted
-from engine.labels import match_key
-from engine.progress import SILENT, Progress
+from engine.runtime.arrays import Floats, Ints
+from engine.runtime.progress import SILENT, Progress
 from engine.tables.arff_file import split_arff
 from engine.tables.columns import ColumnReader, Conventions
 from engine.tables.delimited import decode, split_text
+from engine.tables.labels import match_key
 from engine.tables.layout import find_layout
 from engine.tables.limits import read_bytes
 from engine.tables.options import Kind, Question, ReadOptions

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.arrays import Ints, Objects
-from engine.parallel import blocks
+from engine.runtime.arrays import Ints, Objects
+from engine.runtime.parallel import blocks
 from engine.tables.limits import check_shape
 
 

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Bools, Floats, Objects
-from engine.labels import as_text
-from engine.memo import cached_property
+from engine.runtime.arrays import Bools, Floats, Objects
+from engine.runtime.memo import cached_property
 from engine.tables.dates import day_order, parse_date
+from engine.tables.labels import as_text
 from engine.tables.numbers import Written, is_ambiguous, parse_number, parse_span, proven_mark
 from engine.tables.vocabulary import GAP_WORDS, NO_NUMBER_WORDS, is_gap
 

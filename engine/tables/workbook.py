@@ -10,7 +10,7 @@ from datetime import date, datetime, time, timedelta
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from engine.errors import InputError
-from engine.progress import Progress
+from engine.runtime.progress import Progress
 from engine.tables.limits import check_shape, check_unpacked
 from engine.tables.sheet import Sheet
 

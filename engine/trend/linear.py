@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
+from engine.features.history import History, stratified_sample
 from engine.learners.design import Design
-from engine.memo import Memo
-from engine.parallel import blocks
-from engine.progress import SILENT, Progress
-from engine.space.history import History, stratified_sample
+from engine.runtime.arrays import Bools, Floats, Ints
+from engine.runtime.memo import Memo
+from engine.runtime.parallel import blocks
+from engine.runtime.progress import SILENT, Progress
 
 # Before any data: a standard deviation of a feature moves effort by about 12%, a category by twice that, and
 # doubling a positive amount by about the root of two. The data then revise each feature's variance.

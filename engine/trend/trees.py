@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
-from engine.compiled import compiled
-from engine.parallel import blocks, each
-from engine.progress import SILENT, Progress
+from engine.runtime.arrays import Bools, Floats, Ints
+from engine.runtime.compiled import compiled
+from engine.runtime.parallel import blocks, parallel_map
+from engine.runtime.progress import SILENT, Progress
 from engine.space.differences import CODES, MEASURED
 
 _IN_BAG = 0.65
@@ -192,7 +192,7 @@ def grow_trees(
             )[0]
         return grown, totals
 
-    parts = list(each(grow, blocks(count, 20_000 // learn_from)))
+    parts = list(parallel_map(grow, blocks(count, 20_000 // learn_from)))
     links, numbers = zip(*(tree for grown, _ in parts for tree in grown), strict=True)
     roots = np.cumsum([0, *map(len, links[:-1])])
     out_of_bag = sum(totals for _, totals in parts) / unseen.sum(axis=1)

@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.memo import cached_property
-from engine.progress import SILENT, Progress
-from engine.space.history import History
+from engine.features.history import History
+from engine.runtime.arrays import Floats, Ints
+from engine.runtime.memo import cached_property
+from engine.runtime.progress import SILENT, Progress
 from engine.space.logs import LogScale
 from engine.space.similarity import comparisons_of
 from engine.trend.linear import Linear, fit_linear
@@ -24,7 +24,7 @@ _ORDERINGS_BUDGET = 160  # coalitions for the trees' Shapley values
 
 
 @dataclass(frozen=True, eq=False)
-class Slope:
+class LinearTrend:
     """The linear part alone, which is cheap, and enough to say what matters and what lies outside the history."""
 
     scale: LogScale
@@ -32,7 +32,7 @@ class Slope:
     linear: Linear
 
     @classmethod
-    def fit(cls, cases: History, seed: int, progress: Progress = SILENT) -> Slope:
+    def fit(cls, cases: History, seed: int, progress: Progress = SILENT) -> LinearTrend:
         scale = LogScale.of(cases)
         logs = replace(cases, values=scale.apply(cases.values))
         return cls(scale, logs, fit_linear(logs, scale.is_logged, scale.offset == 0, seed, progress))
@@ -65,13 +65,13 @@ class Slope:
 
 @dataclass(frozen=True, eq=False)
 class Trend:
-    slope: Slope
+    slope: LinearTrend
     trees: Trees
     share: float  # of the linear model
     residuals: Floats  # of each case's log effort, predicted without it
 
     @classmethod
-    def fit(cls, slope: Slope, cases: History, seed: int, progress: Progress = SILENT) -> Trend:
+    def fit(cls, slope: LinearTrend, cases: History, seed: int, progress: Progress = SILENT) -> Trend:
         """`cases` are those that the slope learned from, then any synthetic ones, from which nothing is learned."""
         linear, real = slope.linear, len(slope.logs)
         logs, target = slope.scale.apply(cases.values), np.log(cases.effort)

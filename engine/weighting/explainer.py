@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats
 from engine.learners.families import Learner
-from engine.libraries import IMPORT_LOCK
-from engine.progress import SILENT, Progress
+from engine.runtime.arrays import Floats
+from engine.runtime.libraries import IMPORT_LOCK
+from engine.runtime.progress import SILENT, Progress
 
 _CHUNK_SECONDS = 0.004  # shap holds the GIL throughout a call, so calls are kept this short
 _EXTRA_COALITIONS = 64

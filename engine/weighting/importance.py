@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.features.history import History
 from engine.learners.families import Learner
-from engine.progress import SILENT, Progress
 from engine.recipe import Weighting
-from engine.space.history import History
+from engine.runtime.arrays import Floats
+from engine.runtime.progress import SILENT, Progress
 from engine.weighting.explainer import Explainer
 
 _SVR_BUDGET = 2e9  # multiplications; explaining a model from outside costs far more than walking its trees

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.arrays import Floats
 from engine.cases.profile import suits_log_axis
-from see_gui import formats
+from engine.runtime.arrays import Floats
 from see_gui.charts.chart import DASHED, MOST_POINTS, Chart
-from see_gui.theme import colours
+from see_gui.core import formats
+from see_gui.core.theme import colours
 from see_gui.widgets.basics import Part
 
 

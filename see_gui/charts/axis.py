@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 
-from see_gui import formats
-from see_gui.theme import colours
+from see_gui.core import formats
+from see_gui.core.theme import colours
 
 _LONGEST_NAME = 30
 

@@ -12,12 +12,12 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from engine.errors import InputError
-from engine.saving import write_atomically
-from see_gui import formats
+from engine.runtime.saving import write_atomically
 from see_gui.charts.axis import Axis
 from see_gui.charts.notes import Notes
-from see_gui.priority import foreground
-from see_gui.theme import TIGHT, colours, theme, translucent
+from see_gui.core import formats
+from see_gui.core.priority import foreground
+from see_gui.core.theme import TIGHT, colours, theme, translucent
 from see_gui.widgets import prompts
 from see_gui.widgets.basics import Card, Part, button, label, menu_of, row, shrinkable
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from engine.project.estimate import Driver, Estimate
-from see_gui import formats
 from see_gui.charts.axis import shortened
 from see_gui.charts.chart import Chart
-from see_gui.theme import colours
+from see_gui.core import formats
+from see_gui.core.theme import colours
 
 
 def driver_name(driver: Driver, most: int = 100) -> str:

@@ -3,11 +3,11 @@
 import numpy as np
 
 from engine.cases.profile import suits_log_axis
-from engine.project.what_if import Response
-from see_gui import formats
+from engine.estimation.what_if import Response
 from see_gui.charts.axis import shortened
 from see_gui.charts.chart import DASHED, Chart
-from see_gui.theme import colours
+from see_gui.core import formats
+from see_gui.core.theme import colours
 from see_gui.widgets.basics import Part
 
 

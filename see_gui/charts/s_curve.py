@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
 from engine.project.estimate import Range
-from see_gui import formats
 from see_gui.charts.chart import Chart
-from see_gui.theme import colours, translucent
+from see_gui.core import formats
+from see_gui.core.theme import colours, translucent
 
 _CHANCES = np.arange(1, 100) / 100
 

@@ -13,13 +13,14 @@ from engine.cases.importing import NO_SHARED_COLUMN, why_no_effort
 from engine.cases.schema import Role
 from engine.project.project import Project
 from engine.tables.options import Kind, ReadOptions
-from see_gui import formats
-from see_gui.document import Document
+from see_gui.core import formats
+from see_gui.core.document import Document
+from see_gui.core.theme import TIGHT
+from see_gui.core.wording import UNITS
 from see_gui.importing.reading_form import ReadingForm
 from see_gui.importing.source import Decisions, Draft, Source, make_draft
 from see_gui.tabs.case_base.model import CaseModel
 from see_gui.tabs.estimation.tab import EstimationTab
-from see_gui.theme import TIGHT
 from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import (
     STRETCH,
@@ -38,10 +39,9 @@ from see_gui.widgets.basics import (
 from see_gui.widgets.column_panel import ColumnPanel
 from see_gui.widgets.prompts import FormDialog
 from see_gui.widgets.table import TableView
-from see_gui.wording import UNITS
 
 if TYPE_CHECKING:
-    from see_gui.main_window import MainWindow
+    from see_gui.shell.main_window import MainWindow
 
 _DESTINATIONS = {
     "merge": "Add to this case base",

@@ -12,16 +12,16 @@ from engine.cases.importing import import_cases, merge_cases, reading_like, unto
 from engine.cases.roles import EffortCandidate, effort_candidates
 from engine.cases.schema import Role
 from engine.errors import InputError, counted, listed, quoted
-from engine.progress import Progress
-from engine.project.inputs import planned_from, reading_planned
-from engine.project.planned import Planned
+from engine.importing.planned import planned_from, reading_planned
+from engine.project.planned import PlannedProject
 from engine.project.project import Project
+from engine.runtime.progress import Progress
 from engine.tables.delimited import split_text
 from engine.tables.limits import read_bytes
 from engine.tables.options import ReadOptions
 from engine.tables.reader import Table, interpret, naming, split_data
 from engine.tables.sheet import Sheet
-from see_gui.formats import typing_style
+from see_gui.core.formats import typing_style
 
 
 @dataclass(eq=False)
@@ -71,7 +71,7 @@ class Draft:
     preview: CaseBase
     summary: str
     cases: CaseBase | None = None
-    planned: tuple[Planned, ...] = ()
+    planned: tuple[PlannedProject, ...] = ()
     candidates: tuple[EffortCandidate, ...] = ()
 
 

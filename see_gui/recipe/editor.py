@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QSpinBox, QWidget
 
 from engine.recipe import Recipe
-from see_gui import formats
-from see_gui.document import Document
+from see_gui.core import formats
+from see_gui.core.document import Document
+from see_gui.core.theme import MARGIN
 from see_gui.recipe import settings
-from see_gui.theme import MARGIN
 from see_gui.widgets.basics import STRETCH, Card, button, column, label, row, scrolling
 from see_gui.widgets.prompts import TextDialog
 from see_gui.widgets.settings_form import SettingsForm

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engine.errors import counted
 from engine.recipe import Recipe
-from see_gui import formats
+from see_gui.core import formats
 from see_gui.widgets.settings_form import Setting, Span
 
 ADAPTATIONS = {

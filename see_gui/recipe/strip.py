@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from engine.recipe import title_of
-from see_gui import formats
-from see_gui.document import Document
+from see_gui.core import formats
+from see_gui.core.document import Document
 from see_gui.recipe.editor import RecipeEditor
 from see_gui.recipe.settings import stages
 from see_gui.widgets.basics import Choice, button, label, row, shrinkable

@@ -8,19 +8,19 @@ from engine import __version__
 from engine.cases.profile import profile
 from engine.cases.schema import Role
 from engine.errors import counted
-from engine.memo import Memo
+from engine.estimation.forecaster import Forecaster
+from engine.estimation.what_if import Response, WhatIf
 from engine.metrics import score
-from engine.progress import Progress
 from engine.project.estimate import Estimate
-from engine.project.forecaster import Forecaster
-from engine.project.planned import Planned
+from engine.project.planned import PlannedProject
 from engine.project.project import Project
-from engine.project.what_if import Response, WhatIf
 from engine.recipe import Recipe, title_of
-from see_gui import formats
+from engine.runtime.memo import Memo
+from engine.runtime.progress import Progress
+from see_gui.core import formats
+from see_gui.core.wording import METRICS
 from see_gui.recipe.settings import stages
 from see_gui.tabs.estimation import sentences
-from see_gui.wording import METRICS
 
 _ON_FIRST_PAGE, _MOST_INPUTS = 6, 60
 
@@ -28,7 +28,7 @@ _ON_FIRST_PAGE, _MOST_INPUTS = 6, 60
 @dataclass(frozen=True, eq=False)
 class Content:
     estimate: Estimate
-    planned: Planned
+    planned: PlannedProject
     unit: str
     tornado: list[Response]
     texts: dict[str, Any]
@@ -45,7 +45,7 @@ def _method(recipe: Recipe) -> str:
     return f"The past projects most like this one serve as its analogues. {how}"
 
 
-def _inputs(project: Project, planned: Planned, order: tuple[str, ...]) -> list[tuple[str, str, str]]:
+def _inputs(project: Project, planned: PlannedProject, order: tuple[str, ...]) -> list[tuple[str, str, str]]:
     rows = []
     for name in sorted(order, key=lambda name: name not in planned.inputs)[:_MOST_INPUTS]:
         about = profile(project.cases, project.cases.column(name))
@@ -78,7 +78,7 @@ def _accuracy(forecaster: Forecaster) -> dict[str, Any]:
 
 
 def gather(
-    project: Project, forecaster: Forecaster, planned: Planned, memo: Memo, progress: Progress
+    project: Project, forecaster: Forecaster, planned: PlannedProject, memo: Memo, progress: Progress
 ) -> Content:
     cases, unit = project.cases, project.cases.unit
     estimate, what_if = (

@@ -7,12 +7,12 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 
-from engine.libraries import IMPORT_LOCK
-from engine.saving import write_atomically
+from engine.runtime.libraries import IMPORT_LOCK
+from engine.runtime.saving import write_atomically
 from resources import REPORT_TEMPLATE
 from see_gui.charts.chart import as_png
+from see_gui.core.theme import LIGHT
 from see_gui.report.content import Content
-from see_gui.theme import LIGHT
 
 _DOTS_AN_INCH, _FOOT = 96, 28
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.memo import Memo
-from see_gui.document import Document
-from see_gui.files import FileCommands
-from see_gui.jobs import JobRunner
+from engine.runtime.memo import Memo
+from see_gui.core.document import Document
+from see_gui.core.jobs import JobRunner
+from see_gui.shell.file_commands import FileCommands
 from see_gui.widgets.empty_state import OrEmpty
 
 

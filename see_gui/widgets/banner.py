@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
-from see_gui.theme import GAP, MARGIN, TIGHT
+from see_gui.core.theme import GAP, MARGIN, TIGHT
 from see_gui.widgets.basics import button, column, label, row, set_look
 
 

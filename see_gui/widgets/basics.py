@@ -22,8 +22,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from see_gui import formats
-from see_gui.theme import GAP, MARGIN
+from see_gui.core import formats
+from see_gui.core.theme import GAP, MARGIN
 
 STRETCH = None
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None

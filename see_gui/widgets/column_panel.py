@@ -11,12 +11,12 @@ from engine.cases.casebase import CaseBase
 from engine.cases.profile import Profile, profile
 from engine.cases.schema import Column, Role
 from engine.errors import counted
-from see_gui import formats
-from see_gui.theme import colours
+from see_gui.core import formats
+from see_gui.core.theme import colours
+from see_gui.core.wording import KINDS, ROLES, SHORT_ROLES
 from see_gui.widgets.basics import Card, Choice, Part, button, label, row, show_text, shrinkable
 from see_gui.widgets.frame_model import DISPLAY, FOREGROUND, TOOLTIP, FrameModel, Index
 from see_gui.widgets.table import TableView
-from see_gui.wording import KINDS, ROLES, SHORT_ROLES
 
 _VALUES, _GAPS = 3, 4
 

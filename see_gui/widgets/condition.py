@@ -9,9 +9,9 @@ from engine.cases.cells import plain_value, read_cells
 from engine.cases.filters import RowFilter, Test
 from engine.cases.profile import profile
 from engine.errors import InputError, quoted
-from engine.labels import as_text
+from engine.tables.labels import as_text
 from engine.tables.options import Kind
-from see_gui import formats
+from see_gui.core import formats
 from see_gui.widgets.basics import Choice, row
 
 

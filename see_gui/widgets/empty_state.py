@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from see_gui.following import Following
-from see_gui.formats import caption
-from see_gui.theme import MARGIN
+from see_gui.core.formats import caption
+from see_gui.core.live_result import LiveResult
+from see_gui.core.theme import MARGIN
 from see_gui.widgets.basics import STRETCH, Card, button, label, row
 
 _GRACE_MS = 200
@@ -47,7 +47,7 @@ class OrEmpty(QStackedWidget):
     def show_content(self) -> None:
         self.setCurrentIndex(0)
 
-    def show_state(self, following: Following[Any], title: str, detail: str) -> bool:
+    def show_state(self, following: LiveResult[Any], title: str, detail: str) -> bool:
         """Whether there is a result to show. While a new one is on its way, the old one stays, greyed."""
         if following.failure and following.result is None:
             self.show_empty("Nothing to show", following.failure, "Try again", following.retry)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtWidgets import QWidget
 
-from see_gui.theme import WIDE
+from see_gui.core.theme import WIDE
 from see_gui.widgets.basics import STRETCH, column, holder, label, row
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
-from see_gui import formats
+from see_gui.core import formats
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from see_gui.jobs import JobRunner
-from see_gui.theme import MARGIN
+from see_gui.core.jobs import JobRunner
+from see_gui.core.theme import MARGIN
 from see_gui.widgets.basics import STRETCH, button, label, row
 
 _WORTH_SHOWING = 0.25  # seconds; anything quicker would only flicker

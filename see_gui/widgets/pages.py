@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from see_gui.priority import foreground
+from see_gui.core.priority import foreground
 
 
 class Pages(QStackedWidget):

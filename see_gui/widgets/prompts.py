@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.errors import InputError
-from see_gui.theme import MARGIN
+from see_gui.core.theme import MARGIN
 from see_gui.widgets.basics import Part, column, form, label, show_text
 
 

@@ -9,8 +9,8 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QMenu, QTableView, QWidget
 
 from engine.tables.export import as_delimited, export_tables
-from see_gui.jobs import JobRunner
-from see_gui.theme import TIGHT
+from see_gui.core.jobs import JobRunner
+from see_gui.core.theme import TIGHT
 from see_gui.widgets import prompts
 from see_gui.widgets.basics import Card, Part, add_action, button, label, row, shrinkable
 from see_gui.widgets.frame_model import FrameModel

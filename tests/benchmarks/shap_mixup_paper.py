@@ -11,8 +11,8 @@ from engine.evaluation.scores import ablation_gains
 from engine.evaluation.significance import signed_rank_test
 from engine.evaluation.splits import make_splits
 from engine.evaluation.trials import run_trials
+from engine.features.history import History
 from engine.recipe import Family, Similarity, Weighting
-from engine.space.history import History
 from tests.benchmarks.harness import geometric_mean, heading, line
 from tests.data import DATA, as_cases, suite, suite_set
 

@@ -46,9 +46,9 @@ class Stopwatch:
 
 
 def use_everything(path, folder):
-    from see_gui.app import prepare
-    from see_gui.main_window import MainWindow
-    from see_gui.self_test import keep_settings_in
+    from see_gui.shell.app import prepare
+    from see_gui.shell.main_window import MainWindow
+    from see_gui.shell.self_test import keep_settings_in
 
     keep_settings_in(folder)
     app = QApplication([])
@@ -60,7 +60,7 @@ def use_everything(path, folder):
     measure("Load the libraries", lambda: window.jobs.start("wait", "", lambda _: time.sleep(0.2), str))
     measure("Read the file", lambda: window.files.open_path(path))
     from see_gui.report.command import make_report
-    from see_gui.workspace import TABS
+    from see_gui.shell.workspace import TABS
 
     measure("Import", window.findChild(QDialog).accept, lambda: window.workspace is not None)
 

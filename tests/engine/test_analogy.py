@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from engine import EffortEstimator, InputError, Recipe, make_estimator
 from engine.analogy.pipeline import fit_pipeline
-from engine.labels import LabelSet
+from engine.features.history import History
 from engine.metrics import score
-from engine.space.history import History
 from engine.space.retrieval import retrieve
 from engine.space.similarity import distances
+from engine.tables.labels import LabelSet
 from tests.data import full_of_ties, maxwell_as_in_paper, needs_data, projects, suite_set
 
 LINE = pd.DataFrame({"size": [0.0, 1, 3, 10]})

@@ -5,7 +5,7 @@ from engine.cases.filters import RowFilter
 from engine.cases.importing import import_cases
 from engine.cases.schema import Role
 from engine.errors import InputError
-from engine.project.planned import Override, Planned
+from engine.project.planned import Override, PlannedProject
 from engine.project.project import Project
 from engine.tables.delimited import split_text
 from engine.tables.options import ReadOptions
@@ -23,7 +23,7 @@ INDEX = {2020: 100, 2021: 150}
 
 
 def test_an_override_does_not_pass_to_another_effort_column():
-    project = Project(CASES, planned=(Planned("Next", override=Override(50, "New team")),))
+    project = Project(CASES, planned=(PlannedProject("Next", override=Override(50, "New team")),))
     assert project.with_cases(editing.delete_rows(CASES, [0])).planned == project.planned
     (planned,) = project.with_cases(IN_MONEY).planned
     assert (planned.override, IN_MONEY.unit) == (None, "EUR")
@@ -33,7 +33,7 @@ def test_an_override_does_not_pass_to_another_effort_column():
 def test_inputs_and_filters_follow_a_merged_spelling():
     cases = editing.set_filters(CASES, [RowFilter("Type", "is", ("mobille",))])
     project = Project(
-        cases, planned=(Planned("Next", {"Type": "Mobille"}), Planned("Odd", {"Type": "Kiosk"}))
+        cases, planned=(PlannedProject("Next", {"Type": "Mobille"}), PlannedProject("Odd", {"Type": "Kiosk"}))
     )
     merged = project.with_cases(editing.merge_levels(cases, "Type", {"Mobille": "Mobile"}))
     assert [one.inputs["Type"] for one in merged.planned] == ["Mobile", "Kiosk"]

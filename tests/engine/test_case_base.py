@@ -11,7 +11,7 @@ from engine.cases.filters import RowFilter
 from engine.cases.health import check_health
 from engine.cases.pasting import is_table_with_names, paste_cells
 from engine.cases.schema import Role
-from engine.project.example import example_project
+from engine.importing.example import example_project
 from engine.tables.options import Kind, ReadOptions
 from resources import EXAMPLE
 from tests.data import ROOT

@@ -7,8 +7,8 @@ import pytest
 
 from engine import read_table
 from engine.cli import is_command_line, run_command
-from engine.project.example import example_project
-from engine.project.file import save_project
+from engine.importing.example import example_project
+from engine.storage.archive import save_project
 from resources import EXAMPLE
 from tests.data import ROOT
 

@@ -8,20 +8,20 @@ from scipy.stats import norm
 from engine import InputError
 from engine.cases import editing
 from engine.cases.schema import Role
-from engine.memo import Memo
+from engine.estimation.forecaster import Forecaster
+from engine.estimation.portfolio import simulate_total
+from engine.estimation.what_if import WhatIf
+from engine.importing.example import example_project
+from engine.project.actuals import commit, record_actual
 from engine.project.conversions import Conversions
 from engine.project.estimate import Range
-from engine.project.example import example_project
-from engine.project.forecaster import Forecaster
 from engine.project.inputs import read_typed
 from engine.project.ledger import track_record
-from engine.project.planned import LeftOut, Override, Planned, Uncertain
-from engine.project.portfolio import simulate_total
+from engine.project.planned import LeftOut, Override, PlannedProject, Uncertain
 from engine.project.project import Project
-from engine.project.retaining import commit, record_actual
-from engine.project.what_if import WhatIf
 from engine.ranges.spread import CHANCES
 from engine.recipe import RECIPES
+from engine.runtime.memo import Memo
 from tests.data import as_cases, projects
 
 PROJECT = example_project()
@@ -107,12 +107,12 @@ def test_what_if_agrees_with_changing_the_input():
 def test_a_history_that_cannot_support_an_estimate_and_a_tiny_one_say_so():
     features, effort = projects(60)
     noise = Project(as_cases(features, np.random.default_rng(0).permutation(effort)))
-    estimate = Forecaster.fit(noise).estimate(noise, Planned("x", {"size": 200.0}))
+    estimate = Forecaster.fit(noise).estimate(noise, PlannedProject("x", {"size": 200.0}))
     assert (estimate.is_supported, ESTIMATE.is_supported) == (False, True)
     assert "A measure of size" in estimate.cautions[0]
     tiny = Project(as_cases(features[:5], effort[:5]))
     assert any(
-        "cannot promise" in text for text in Forecaster.fit(tiny).estimate(tiny, Planned("x")).cautions
+        "cannot promise" in text for text in Forecaster.fit(tiny).estimate(tiny, PlannedProject("x")).cautions
     )
 
 

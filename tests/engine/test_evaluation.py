@@ -8,16 +8,16 @@ from engine.cases import editing
 from engine.cases.schema import Role
 from engine.evaluation.drift import check_drift
 from engine.evaluation.evaluation import OWN, evaluate
-from engine.evaluation.plans import Plan, ablation_arms
+from engine.evaluation.plans import EvaluationPlan, ablation_arms
 from engine.evaluation.scores import ablation_gains, rank_trials, verdict
 from engine.evaluation.significance import holm, signed_rank_test
 from engine.evaluation.splits import Protocol, make_splits
 from engine.evaluation.trials import Trial, run_trials
+from engine.features.history import History
 from engine.metrics import Metrics
-from engine.progress import Progress
 from engine.recipe import RECIPES, Mixup, Recipe
+from engine.runtime.progress import Progress
 from engine.space.folds import inner_folds
-from engine.space.history import History
 from tests.data import as_cases, projects
 
 ONCE = Protocol(folds=3, repeats=1)
@@ -94,7 +94,7 @@ def test_an_evaluation_ranks_marks_and_fills_in():
         "picked": Recipe(features=("size",)),
     }
     partials = []
-    found = evaluate(cases, methods, Plan(), 0, Progress(on_partial=partials.append))
+    found = evaluate(cases, methods, EvaluationPlan(), 0, Progress(on_partial=partials.append))
     scores = {one.name: one for one in found.scores}
     assert list(scores) == [OWN, "recommended", "picked", "median"]
     assert scores[OWN].metrics.mmre == pytest.approx(0.1)

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.ensemble import RandomForestRegressor
 
 from engine.learners.forests import grow_forest, predict_forest
-from engine.progress import SILENT
+from engine.runtime.progress import SILENT
 
 
 def test_a_forest_grown_in_steps_is_scikit_learns_own():

@@ -11,8 +11,8 @@ from engine.cases.editing import set_role
 from engine.cases.filters import RowFilter
 from engine.cases.schema import Role
 from engine.evaluation.splits import Protocol, make_splits
+from engine.importing.example import example_project
 from engine.metrics import guessing_error, score
-from engine.project.example import example_project
 
 CASES = example_project().cases
 

@@ -4,9 +4,9 @@ import pytest
 
 from engine.augmentation.imputation import impute_with_forests
 from engine.augmentation.mixup import Parentage, mix_up
+from engine.features.history import History
 from engine.learners.families import Learner
 from engine.recipe import Mixup
-from engine.space.history import History
 from tests.data import projects
 
 POINTS = np.array([0.0, 1, 2, 4, 9])

@@ -7,9 +7,9 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from engine.memo import Memo, cached_property
-from engine.parallel import each, processor_time
-from engine.progress import Cancelled
+from engine.runtime.memo import Memo, cached_property
+from engine.runtime.parallel import parallel_map, processor_time
+from engine.runtime.progress import Cancelled
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +24,9 @@ def test_nested_work_keeps_its_order_and_starts_no_more_threads():
         threads.add(threading.current_thread())
         return row * column
 
-    table = list(each(lambda row: list(each(lambda column: product(row, column), range(30))), range(7)))
+    table = list(
+        parallel_map(lambda row: list(parallel_map(lambda column: product(row, column), range(30))), range(7))
+    )
     assert table == [[row * column for column in range(30)] for row in range(7)]
     assert len(threads) <= 2
     assert not any(thread.is_alive() for thread in threads)
@@ -32,12 +34,14 @@ def test_nested_work_keeps_its_order_and_starts_no_more_threads():
 
 def test_an_idle_thread_helps_with_nested_work():
     both = threading.Barrier(2, timeout=30)
-    arrivals = list(each(lambda count: sorted(each(lambda _: both.wait(), range(count))), [0, 2]))
+    arrivals = list(
+        parallel_map(lambda count: sorted(parallel_map(lambda _: both.wait(), range(count))), [0, 2])
+    )
     assert arrivals == [[], [0, 1]]
 
 
 def test_a_nested_error_reaches_the_caller_after_the_results_before_it():
-    results = each(lambda top: list(each(lambda bottom: 6 // bottom, [3, top, 1])), [2, 0, 1])
+    results = parallel_map(lambda top: list(parallel_map(lambda bottom: 6 // bottom, [3, top, 1])), [2, 0, 1])
     assert next(results) == [2, 3, 6]
     with pytest.raises(ZeroDivisionError):
         next(results)
@@ -50,7 +54,7 @@ def test_processor_time_counts_what_other_threads_did():
             pass
 
     began = processor_time()
-    list(each(lambda _: list(each(spin, range(2))), range(2)))
+    list(parallel_map(lambda _: list(parallel_map(spin, range(2))), range(2)))
     assert processor_time() - began >= 0.08
 
 
@@ -63,7 +67,7 @@ def test_two_objects_work_out_a_cached_property_at_once():
             return both.wait()
 
     folds = [Fold(), Fold()]
-    assert list(each(lambda fold: fold.arrival, folds)) == [fold.arrival for fold in folds]
+    assert list(parallel_map(lambda fold: fold.arrival, folds)) == [fold.arrival for fold in folds]
 
 
 def test_threads_that_want_the_same_result_work_it_out_once():
@@ -77,7 +81,7 @@ def test_threads_that_want_the_same_result_work_it_out_once():
         both.wait()
         return memo.get("same", work)
 
-    first, second = each(ask, range(2))
+    first, second = parallel_map(ask, range(2))
     assert first is second
     assert len(calls) == 1
 
@@ -94,7 +98,7 @@ def test_work_that_fails_frees_its_data_without_the_collector():
     gc.disable()
     try:
         with suppress(Cancelled):
-            list(each(lambda count: list(each(fail, range(count))), [0, 2]))
+            list(parallel_map(lambda count: list(parallel_map(fail, range(count))), [0, 2]))
         assert [data() for data in held] == [None, None]
     finally:
         gc.enable()

@@ -16,13 +16,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import InputError
+from engine.analyses.evaluation import evaluation_basis
 from engine.cases import editing
 from engine.cases.filters import RowFilter
-from engine.labels import LabelSet
-from engine.project.evaluating import evaluation_basis
-from engine.project.example import example_project
-from engine.project.file import decode_project, encode_project, open_project, save_project
-from engine.project.forecaster import Forecaster
+from engine.estimation.forecaster import Forecaster
+from engine.importing.example import example_project
+from engine.storage.archive import decode_project, encode_project, open_project, save_project
+from engine.tables.labels import LabelSet
 from tests.data import ROOT
 
 PROJECT = example_project()
@@ -184,7 +184,7 @@ def test_any_changed_byte_opens_unchanged_or_is_refused(place, byte):
 KILLER = """
 import os, random, signal, sys, time
 from pathlib import Path
-from engine.project.file import open_project, save_project
+from engine.storage.archive import open_project, save_project
 path, versions = Path(sys.argv[1]), [open_project(Path(name)) for name in sys.argv[2:]]
 save_project(versions[0], path)
 random.seed(0)

@@ -7,11 +7,11 @@ from sklearn.model_selection import KFold, cross_val_predict
 
 from engine import InputError, make_estimator
 from engine.analogy.pipeline import fit_pipeline
+from engine.features.history import History
 from engine.ranges.spread import Spread
 from engine.recipe import RECIPES
-from engine.space.history import History
 from engine.trend.trees import grow_trees
-from engine.trend.trend import Slope
+from engine.trend.trend import LinearTrend
 from tests.data import needs_data, projects, suite, suite_set
 
 FEATURES, EFFORT = projects(80)
@@ -37,7 +37,7 @@ def test_an_identical_analogue_is_not_adjusted():
 
 
 def test_the_closed_form_for_leaving_a_case_out_equals_refitting_without_it():
-    slope = Slope.fit(History.of(FEATURES, EFFORT), 0)
+    slope = LinearTrend.fit(History.of(FEATURES, EFFORT), 0)
     linear, target = slope.linear, np.log(slope.logs.effort)
     matrix = np.column_stack([np.ones(80), linear.columns(slope.logs.values)])
     fitted, precision = linear.predict(slope.logs.values)[0], np.linalg.inv(linear.covariance)

@@ -8,7 +8,8 @@ from engine.cases.filters import isbsg_presets
 from engine.cases.health import check_health
 from engine.cases.importing import import_cases, merge_cases, reading_like, why_no_effort
 from engine.cases.schema import Role
-from engine.project.inputs import planned_from, read_typed, reading_planned
+from engine.importing.planned import planned_from, reading_planned
+from engine.project.inputs import read_typed
 from engine.project.planned import Uncertain
 from engine.tables.delimited import split_text
 from engine.tables.export import export_tables

@@ -5,14 +5,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import InputError, make_estimator, select_features
-from engine.evaluation.honest import honest_curve
+from engine.evaluation.nested_cv import nested_curve
+from engine.features.history import History
 from engine.metrics import score
-from engine.progress import Cancelled, Progress
 from engine.recipe import Search
+from engine.runtime.progress import Cancelled, Progress
 from engine.selection.front import Selection, Subset
 from engine.selection.scoring import Scorer
 from engine.selection.search import run_search
-from engine.space.history import History
 from tests.data import full_of_ties, maxwell_as_in_paper, needs_data, projects, suite_set
 from tests.reference import brute_force_front, leave_one_out, squared_terms
 
@@ -154,13 +154,13 @@ def test_an_exact_search_forecasts_its_time_and_can_be_cancelled():
 def test_the_honest_curve_exposes_a_search_that_fits_noise():
     random = np.random.default_rng(0)
     history = History.of(pd.DataFrame(random.random((40, 14))), random.lognormal(5, 0.8, 40))
-    found, honest = run_search(history, Search(), 0), honest_curve(history, Search(), 0)
+    found, honest = run_search(history, Search(), 0), nested_curve(history, Search(), 0)
     assert honest.error_of(found.front[-1]) > 1.3 * found.front[-1].error
 
 
 def test_the_suggestion_keeps_what_matters():
     history = History.of(*projects(150, noise=0.1))
-    honest = honest_curve(history, Search(), 0)
+    honest = nested_curve(history, Search(), 0)
     assert (
         {"size", "language"}
         <= set(honest.suggestion(run_search(history, Search(), 0)).features)

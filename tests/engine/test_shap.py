@@ -9,9 +9,9 @@ import pytest
 
 from engine import EffortEstimator, Recipe
 from engine.analogy.pipeline import fit_pipeline
+from engine.features.history import History
 from engine.learners.families import Learner
 from engine.recipe import RECIPES, Family, Mixup, Search, Weighting
-from engine.space.history import History
 from engine.weighting.explainer import Explainer
 from engine.weighting.importance import Attribution
 from tests.data import needs_data, projects, suite_set

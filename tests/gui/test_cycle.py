@@ -9,14 +9,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QMessageBox
 
 from engine.cases import editing
-from engine.folders import log_file, recovery_folder
 from engine.project.conversions import Conversions
-from engine.project.file import open_project
+from engine.runtime.folders import log_file, recovery_folder
+from engine.storage.archive import open_project
 from resources import DOCS
-from see_gui.help import PAGES
-from see_gui.surprises import Surprises
+from see_gui.shell.error_handler import ErrorHandler
+from see_gui.shell.help import PAGES
+from see_gui.shell.workspace import TABS
 from see_gui.tabs.estimation.tab import EstimationTab
-from see_gui.workspace import TABS
 from tests.data import ROOT
 
 
@@ -177,7 +177,7 @@ def test_a_save_that_fails_keeps_the_window_open(example, tmp_path):
 
 def test_an_unexpected_error_is_told_and_logged_and_the_project_stays(example, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
-    Surprises(example.window)
+    ErrorHandler(example.window)
     sys.excepthook(KeyError, KeyError("<b>boom"), None)
     box = example.dialog()
     assert isinstance(box, QMessageBox)

@@ -7,14 +7,14 @@ import random
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from engine.analyses.evaluation import evaluation_basis
 from engine.cases.schema import Role
-from engine.evaluation.plans import Plan
+from engine.evaluation.plans import EvaluationPlan
 from engine.evaluation.splits import Protocol
-from engine.project.evaluating import evaluation_basis
 from engine.recipe import RECIPES
 from engine.tables.options import Kind
-from see_gui.theme import APPEARANCES, theme
-from see_gui.workspace import TABS
+from see_gui.core.theme import APPEARANCES, theme
+from see_gui.shell.workspace import TABS
 
 STEPS = int(os.environ.get("PRECEDENT_WALK", "300"))
 CASES, SELECTION, AUGMENTATION, ESTIMATION, EVALUATION = TABS
@@ -77,7 +77,7 @@ class Walker:
                 lambda: self.tab(SELECTION).pages.show_page("SHAP weights").start(),
                 lambda: self.tab(AUGMENTATION).page.button.click(),
                 lambda: self.tab(EVALUATION)._choose_plan(
-                    Plan(protocol=Protocol(repeats=1), methods=("current", "median"))
+                    EvaluationPlan(protocol=Protocol(repeats=1), methods=("current", "median"))
                 ),
             ]
         )()

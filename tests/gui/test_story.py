@@ -6,10 +6,10 @@ from engine import make_estimator, read_table
 from engine.cases.schema import Role
 from engine.recipe import RECIPES
 from resources import EXAMPLE
+from see_gui.core.theme import DARK, LIGHT, theme
+from see_gui.shell.workspace import TABS
 from see_gui.tabs.case_base.tab import CaseBaseTab
 from see_gui.tabs.estimation.tab import EstimationTab
-from see_gui.theme import DARK, LIGHT, theme
-from see_gui.workspace import TABS
 from tests.data import DATA, needs_data
 
 

@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.analyses.augmentation import Augmented
 from engine.cases.profile import suits_log_axis
-from engine.project.augmenting import Augmented
-from engine.space.encoding import Scale
-from see_gui import formats
+from engine.features.encoding import Scale
+from engine.runtime.arrays import Floats
 from see_gui.charts.axis import Axis, shortened
 from see_gui.charts.chart import Chart
-from see_gui.theme import colours
+from see_gui.core import formats
+from see_gui.core.theme import colours
 from see_gui.widgets.basics import Choice
 
 _COMPONENTS = {0: "PCA component 1", 1: "PCA component 2"}

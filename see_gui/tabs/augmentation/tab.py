@@ -4,11 +4,12 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from engine.analyses.augmentation import Augmented, augment
 from engine.evaluation.comparison import Comparison, compare_recipes
-from engine.project.augmenting import Augmented, augment
 from engine.recipe import Mixup, Recipe
-from see_gui import formats
-from see_gui.following import Following
+from see_gui.core import formats
+from see_gui.core.live_result import LiveResult
+from see_gui.core.wording import in_a_sentence
 from see_gui.recipe.settings import MIXUP
 from see_gui.tabs.augmentation.charts import BeforeAndAfter, CasePlane
 from see_gui.tabs.tab import Context, Tab
@@ -18,7 +19,6 @@ from see_gui.widgets.empty_state import OrEmpty
 from see_gui.widgets.frame_model import FrameModel
 from see_gui.widgets.settings_form import SettingsForm
 from see_gui.widgets.table import TableCard, TableView
-from see_gui.wording import in_a_sentence
 
 _PURPOSE = (
     "Mixup blends pairs of similar past projects into synthetic ones, so that a small history has more analogues "
@@ -32,10 +32,10 @@ class AugmentationTab(Tab):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.augmented: Following[Augmented] = Following(
+        self.augmented: LiveResult[Augmented] = LiveResult(
             self.jobs, "mixup", "Making synthetic cases", self._refresh_if_visible
         )
-        self.comparison: Following[Comparison] = Following(
+        self.comparison: LiveResult[Comparison] = LiveResult(
             self.jobs, "helps", "Testing with and without", self._refresh_if_visible
         )
         self.form = SettingsForm(MIXUP)

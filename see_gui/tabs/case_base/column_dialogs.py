@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableWidget, QTableWidget
 from engine.cases import editing
 from engine.cases.cells import levels_of
 from engine.cases.schema import CHOSEN_BY_USER, Column
-from engine.labels import as_text
+from engine.tables.labels import as_text
 from engine.tables.options import Kind
-from see_gui.document import Document
+from see_gui.core.document import Document
+from see_gui.core.wording import KINDS
 from see_gui.widgets.basics import STRETCH, Choice, Part, button, form, row
 from see_gui.widgets.prompts import FormDialog
-from see_gui.wording import KINDS
 
 _MOST_LEVELS = 200
 

@@ -9,10 +9,10 @@ from engine.cases.cells import as_numbers, levels_of
 from engine.cases.profile import suits_log_axis
 from engine.cases.schema import Role
 from engine.tables.options import Kind
-from see_gui import formats
 from see_gui.charts.axis import shortened
 from see_gui.charts.chart import MOST_POINTS, Chart
-from see_gui.theme import colours
+from see_gui.core import formats
+from see_gui.core.theme import colours
 from see_gui.widgets.basics import Choice
 
 _MOST_NAMES = 10

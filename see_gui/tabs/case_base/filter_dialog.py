@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 from engine.cases import editing
 from engine.cases.filters import RowFilter, isbsg_presets
 from engine.errors import InputError
-from see_gui import formats
-from see_gui.document import Document
+from see_gui.core import formats
+from see_gui.core.document import Document
 from see_gui.widgets.basics import STRETCH, button, clear, column, holder, label, row, show_text
 from see_gui.widgets.condition import ConditionEditor
 from see_gui.widgets.prompts import FormDialog

@@ -5,8 +5,8 @@ from functools import partial
 
 from engine.cases.editing import dismiss
 from engine.cases.health import Finding
-from see_gui.document import Document
-from see_gui.theme import TIGHT
+from see_gui.core.document import Document
+from see_gui.core.theme import TIGHT
 from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import STRETCH, Card, clear, column, label, scrolling
 

@@ -7,10 +7,10 @@ from PySide6.QtGui import QColor
 
 from engine.cases.casebase import CaseBase
 from engine.cases.schema import Role
-from see_gui import formats
-from see_gui.theme import colours
+from see_gui.core import formats
+from see_gui.core.theme import colours
+from see_gui.core.wording import KINDS, ROLES
 from see_gui.widgets.frame_model import BACKGROUND, DISPLAY, EDIT, FOREGROUND, TOOLTIP, FrameModel, Index
-from see_gui.wording import KINDS, ROLES
 
 _EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 

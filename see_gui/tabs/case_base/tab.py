@@ -7,7 +7,7 @@ from engine.cases.casebase import CaseBase
 from engine.cases.health import check_health
 from engine.cases.schema import Role
 from engine.tables.options import Kind
-from see_gui import formats
+from see_gui.core import formats
 from see_gui.tabs.case_base.column_dialogs import ColumnDialog, NewColumnDialog
 from see_gui.tabs.case_base.effort_plot import EffortPlot
 from see_gui.tabs.case_base.filter_dialog import FilterDialog

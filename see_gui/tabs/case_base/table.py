@@ -19,7 +19,7 @@ from engine.cases import editing
 from engine.cases.casebase import CaseBase
 from engine.cases.pasting import is_table_with_names, paste_cells
 from engine.cases.profile import profile
-from see_gui.formats import typing_style, typing_style_in
+from see_gui.core.formats import typing_style, typing_style_in
 from see_gui.tabs.case_base.model import CaseModel
 from see_gui.tabs.tab import Context
 from see_gui.widgets.basics import add_action

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
 
 from engine.errors import InputError
-from engine.labels import as_text
 from engine.project.estimate import Estimate
-from engine.project.planned import LeftOut, Planned
-from see_gui import formats
+from engine.project.planned import LeftOut, PlannedProject
+from engine.tables.labels import as_text
+from see_gui.core import formats
 from see_gui.tabs.estimation.comparison import ComparisonDialog
 from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.tabs.tab import Context
@@ -76,7 +76,7 @@ class AnalogueTable(TableCard):
         self.view.doubleClicked.connect(self._compare)
         self._model.toggled.connect(self._toggle)
 
-    def show_estimate(self, estimate: Estimate, planned: Planned) -> None:
+    def show_estimate(self, estimate: Estimate, planned: PlannedProject) -> None:
         if self._shown == (shown := (estimate.analogues, planned.left_out)):
             return
         self._shown, analogues = shown, sorted(estimate.analogues, key=lambda one: -one.weight)

@@ -7,16 +7,16 @@ from PySide6.QtWidgets import QDialog, QWidget
 from engine.cases.casebase import CaseBase
 from engine.cases.cells import plain_value
 from engine.cases.schema import Role
-from engine.project.planned import Planned
-from see_gui import formats
+from engine.project.planned import PlannedProject
+from see_gui.core import formats
+from see_gui.core.theme import MARGIN
 from see_gui.tabs.estimation.sentences import spelled_input
-from see_gui.theme import MARGIN
 from see_gui.widgets.basics import STRETCH, Card, button, column, label, row
 from see_gui.widgets.frame_model import FrameModel
 from see_gui.widgets.table import TableView
 
 
-def side_by_side(cases: CaseBase, planned: Planned, case: int) -> pd.DataFrame:
+def side_by_side(cases: CaseBase, planned: PlannedProject, case: int) -> pd.DataFrame:
     """Features first, then whatever else is known about the past project."""
     rows = []
     for one in sorted(
@@ -34,7 +34,7 @@ def side_by_side(cases: CaseBase, planned: Planned, case: int) -> pd.DataFrame:
 
 
 class ComparisonDialog(QDialog):
-    def __init__(self, parent: QWidget, cases: CaseBase, planned: Planned, case: int) -> None:
+    def __init__(self, parent: QWidget, cases: CaseBase, planned: PlannedProject, case: int) -> None:
         super().__init__(parent)
         self.setWindowTitle("Side by side")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

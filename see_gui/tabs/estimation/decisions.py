@@ -10,13 +10,13 @@ from engine.cases import editing
 from engine.cases.cells import read_cells
 from engine.cases.schema import Column, Role
 from engine.errors import InputError, quoted
-from engine.labels import as_text
+from engine.project.actuals import day_of_case, record_actual
 from engine.project.planned import Override
 from engine.project.project import Project
-from engine.project.retaining import day_of_case, record_actual
+from engine.tables.labels import as_text
 from engine.tables.options import Kind
-from see_gui import formats
-from see_gui.document import Document
+from see_gui.core import formats
+from see_gui.core.document import Document
 from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.widgets.basics import form, label
 from see_gui.widgets.prompts import FormDialog, TextDialog

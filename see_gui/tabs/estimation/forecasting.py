@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.memo import Memo
-from engine.progress import Progress
+from engine.estimation.forecaster import Forecaster
 from engine.project.estimate import Estimate
-from engine.project.forecaster import Forecaster
-from engine.project.planned import Planned
+from engine.project.planned import PlannedProject
 from engine.project.project import Project
-from see_gui.following import Following
+from engine.runtime.memo import Memo
+from engine.runtime.progress import Progress
+from see_gui.core.live_result import LiveResult
 from see_gui.tabs.tab import Context
 
 
@@ -27,13 +27,13 @@ class Forecasting(QObject):
         super().__init__(parent)
         self._context, self._document = context, context.document
         self.place = 0  # of the planned project at hand
-        self.fitting: Following[Forecaster] = Following(
+        self.fitting: LiveResult[Forecaster] = LiveResult(
             context.jobs, "fit", "Learning from your history", self.changed.emit
         )
-        self._estimating: Following[Estimate] = Following(context.jobs, "estimate", "", self._record)
+        self._estimating: LiveResult[Estimate] = LiveResult(context.jobs, "estimate", "", self._record)
 
     @property
-    def planned(self) -> Planned:
+    def planned(self) -> PlannedProject:
         planned = self._document.project.planned
         self.place = min(self.place, len(planned) - 1)
         return planned[self.place]
@@ -81,7 +81,7 @@ class Forecasting(QObject):
         else:
             self.changed.emit()
 
-    def edit(self, label: str, planned: Planned, series: str | None = None) -> bool:
+    def edit(self, label: str, planned: PlannedProject, series: str | None = None) -> bool:
         return self._document.edit(
             label,
             lambda project: project.with_planned(self.place, planned),

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from engine.cases.casebase import CaseBase
 from engine.cases.profile import Profile, profile
 from engine.errors import InputError
-from engine.labels import split_labels
 from engine.project.inputs import read_typed
-from engine.project.planned import Input, Planned, Uncertain
+from engine.project.planned import Input, PlannedProject, Uncertain
+from engine.tables.labels import split_labels
 from engine.tables.options import Kind
-from see_gui import formats
 from see_gui.charts.axis import shortened
-from see_gui.theme import GAP
+from see_gui.core import formats
+from see_gui.core.theme import GAP
 from see_gui.widgets.basics import STRETCH, button, clear, column, label, row, set_look, show_text, shrinkable
 
 _AT_FIRST, _AT_A_TIME, _MOST_CHOICES = 8, 20, 500
@@ -99,7 +99,7 @@ class InputForm(QWidget):
         self.fields: dict[str, Field] = {}
         self._list = column()
         self._cases: CaseBase | None = None
-        self._planned = Planned("")
+        self._planned = PlannedProject("")
         self._order: Sequence[str] = ()
         self._count = _AT_FIRST
         self.more = button("", self.show_more, "Inputs that matter less on this history", "link")
@@ -133,7 +133,7 @@ class InputForm(QWidget):
         self.more.setText(f"Show {folded} more {'input' if folded == 1 else 'inputs'}")
         self.more.setVisible(folded > 0)
 
-    def show_planned(self, planned: Planned) -> None:
+    def show_planned(self, planned: PlannedProject) -> None:
         is_another, self._planned = planned.name != self._planned.name, planned
         for name, field in self.fields.items():
             if is_another or field.value != planned.inputs.get(name):  # leave alone what is being typed

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QApplication, QListView, QWidget
 
-from engine.labels import as_text
-from engine.project.planned import Planned, free_name
+from engine.project.planned import PlannedProject, free_name
+from engine.tables.labels import as_text
+from see_gui.core.theme import TIGHT
 from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.tabs.tab import Context
-from see_gui.theme import TIGHT
 from see_gui.widgets.basics import add_action, button, column, label, menu_of, row, shrinkable
 from see_gui.widgets.frame_model import EDIT, Index
 
@@ -54,7 +54,7 @@ class PlannedList(QWidget):
         for text, do in self.commands.items():
             add_action(self.view, text, do)
         self.add_button = button(
-            "Add", lambda: self.add(Planned("New project")), "Plan another project", "link"
+            "Add", lambda: self.add(PlannedProject("New project")), "Plan another project", "link"
         )
         more = button("More", menu_of(self.commands), look="link")
         self.setLayout(
@@ -77,7 +77,7 @@ class PlannedList(QWidget):
             self._forecasting.place = place
             self._forecasting.changed.emit()
 
-    def add(self, like: Planned) -> None:
+    def add(self, like: PlannedProject) -> None:
         taken = {one.name for one in self._document.project.planned}
         new = replace(like, name=free_name(like.name, taken), commitments=(), override=None)
         self._document.edit("add a planned project", lambda project: project.with_planned(len(taken), new))

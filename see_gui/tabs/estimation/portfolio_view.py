@@ -8,19 +8,19 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox
 
 from engine.errors import counted, listed, quoted
-from engine.progress import Progress
+from engine.estimation.forecaster import Forecaster
+from engine.estimation.portfolio import estimates_table, simulate_total
 from engine.project.estimate import Estimate, Range
-from engine.project.forecaster import Forecaster
-from engine.project.portfolio import estimates_table, simulate_total
 from engine.project.project import Project
-from see_gui import formats
+from engine.runtime.progress import Progress
 from see_gui.charts.s_curve import SCurve
-from see_gui.following import Following
+from see_gui.core import formats
+from see_gui.core.live_result import LiveResult
+from see_gui.core.theme import TIGHT, WIDE
 from see_gui.tabs.estimation import sentences
 from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.tabs.estimation.view import View
 from see_gui.tabs.tab import Context
-from see_gui.theme import TIGHT, WIDE
 from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import STRETCH, Card, button, column, holder, label, row, split
 from see_gui.widgets.figures import Figures
@@ -59,7 +59,9 @@ def _add_up(project: Project, forecaster: Forecaster, progress: Progress) -> Por
 
 class PortfolioView(View):
     def __init__(self, context: Context, forecasting: Forecasting) -> None:
-        self.portfolio: Following[Portfolio] = Following(context.jobs, "portfolio", "Adding up", self._store)
+        self.portfolio: LiveResult[Portfolio] = LiveResult(
+            context.jobs, "portfolio", "Adding up", self._store
+        )
         self.kind, self.number = label(look="muted"), label(look="figure")
         self.figures, self.curve = (
             Figures(sentences.RANGE_TIPS, "title"),

@@ -3,8 +3,8 @@
 import numpy as np
 
 from engine.project.ledger import Commitment, ledger_table, track_record
-from see_gui import formats
 from see_gui.charts.actual_estimated import ActualEstimated
+from see_gui.core import formats
 from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.tabs.estimation.view import View
 from see_gui.tabs.tab import Context

@@ -3,7 +3,7 @@
 from engine.project.conversions import Conversions
 from engine.project.estimate import Estimate, Range
 from engine.project.planned import Input, Uncertain
-from see_gui import formats
+from see_gui.core import formats
 
 RANGE_TIPS = {
     "80% range": "Eight projects in ten end up in this range; one below it and one above.",

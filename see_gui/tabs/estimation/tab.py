@@ -3,11 +3,11 @@
 from datetime import date
 from functools import partial
 
+from engine.estimation.forecaster import input_order
+from engine.project.actuals import commit
 from engine.project.estimate import Estimate
-from engine.project.forecaster import input_order
 from engine.project.planned import Input
-from engine.project.retaining import commit
-from see_gui.following import Following
+from see_gui.core.live_result import LiveResult
 from see_gui.report.command import ask_for_report
 from see_gui.tabs.estimation import decisions
 from see_gui.tabs.estimation.estimate_view import EstimateView
@@ -42,7 +42,9 @@ class EstimationTab(Tab):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         forecasting = self.forecasting = Forecasting(self, context)
-        self._order: Following[tuple[str, ...]] = Following(self.jobs, "inputs", "", self._refresh_if_visible)
+        self._order: LiveResult[tuple[str, ...]] = LiveResult(
+            self.jobs, "inputs", "", self._refresh_if_visible
+        )
         self.planned_list, self.form = PlannedList(context, forecasting), InputForm()
         self.main = EstimateView(context, forecasting)
         self.pages = Pages(

@@ -6,16 +6,16 @@ from functools import partial
 
 import pandas as pd
 
-from engine.memo import Memo
-from engine.progress import Progress
+from engine.estimation.forecaster import Forecaster
+from engine.estimation.what_if import Response, WhatIf
 from engine.project.estimate import Estimate
-from engine.project.forecaster import Forecaster
-from engine.project.planned import Planned
+from engine.project.planned import PlannedProject
 from engine.project.project import Project
-from engine.project.what_if import Response, WhatIf
-from see_gui import formats
+from engine.runtime.memo import Memo
+from engine.runtime.progress import Progress
 from see_gui.charts.responses import ResponseCurve, Tornado
-from see_gui.following import Following
+from see_gui.core import formats
+from see_gui.core.live_result import LiveResult
 from see_gui.tabs.estimation import sentences
 from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.tabs.estimation.view import View
@@ -35,7 +35,7 @@ class Findings:
     others: tuple[dict[str, float], list[str]] | None = None
 
 
-def _scenario_table(scenarios: list[Planned], estimates: list[Estimate], unit: str) -> pd.DataFrame:
+def _scenario_table(scenarios: list[PlannedProject], estimates: list[Estimate], unit: str) -> pd.DataFrame:
     names = dict.fromkeys(name for one in scenarios for name in one.inputs)
     differing = [name for name in names if len({one.inputs.get(name) for one in scenarios}) > 1]
     columns = {
@@ -57,7 +57,12 @@ def _scenario_table(scenarios: list[Planned], estimates: list[Estimate], unit: s
 
 
 def _find(
-    project: Project, forecaster: Forecaster, planned: Planned, feature: str, memo: Memo, progress: Progress
+    project: Project,
+    forecaster: Forecaster,
+    planned: PlannedProject,
+    feature: str,
+    memo: Memo,
+    progress: Progress,
 ) -> Findings:
     what_if, base = WhatIf(forecaster, project.cases, planned, progress), planned.scenario_of or planned.name
     scenarios = [one for one in project.planned if base in (one.name, one.scenario_of)]
@@ -77,7 +82,7 @@ class WhatIfView(View):
     def __init__(
         self, context: Context, forecasting: Forecasting, add_scenario: Callable[[], object]
     ) -> None:
-        self.findings: Following[Findings] = Following(
+        self.findings: LiveResult[Findings] = LiveResult(
             context.jobs, "what if", "Trying other inputs", forecasting.changed.emit
         )
         self.feature = Choice("Input", chosen=lambda _: self.refresh())

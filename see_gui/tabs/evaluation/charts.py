@@ -6,9 +6,9 @@ from engine.evaluation.evaluation import Evaluation
 from engine.evaluation.scores import RADAR_METRICS, radar_shares
 from engine.metrics import METRIC_NAMES
 from engine.recipe import title_of
-from see_gui import formats
 from see_gui.charts.chart import DASHED, Chart
-from see_gui.theme import colours, translucent
+from see_gui.core import formats
+from see_gui.core.theme import colours, translucent
 
 _MOST_ON_RADAR = 4
 

@@ -6,12 +6,12 @@ from msgspec.structs import replace as changed
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 
-from engine.evaluation.plans import CURRENT, Plan
+from engine.analyses.evaluation import known_methods
+from engine.evaluation.plans import CURRENT, EvaluationPlan
 from engine.evaluation.splits import Protocol, make_splits
-from engine.project.evaluating import known_methods
 from engine.recipe import title_of
 from engine.tables.options import Kind
-from see_gui.document import Document
+from see_gui.core.document import Document
 from see_gui.widgets.basics import STRETCH, Card, column, label, row
 from see_gui.widgets.condition import ConditionEditor
 from see_gui.widgets.prompts import FormDialog
@@ -108,5 +108,5 @@ class PlanDialog(FormDialog):
             for place, name in enumerate(self._names)
             if self.methods.item(place).checkState() == Qt.CheckState.Checked
         )
-        plan = Plan(protocol=protocol, methods=ticked, checks_ranges=self.ranges.isChecked())
+        plan = EvaluationPlan(protocol=protocol, methods=ticked, checks_ranges=self.ranges.isChecked())
         self._document.edit("change the evaluation", lambda project: replace(project, plan=plan))

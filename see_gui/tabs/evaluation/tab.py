@@ -7,10 +7,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QTimer
 
-from engine.evaluation.evaluation import Evaluation
-from engine.evaluation.plans import PRESETS, Plan
-from engine.evaluation.scores import Score
-from engine.project.evaluating import (
+from engine.analyses.evaluation import (
     ablation_table,
     evaluate_project,
     evaluation_basis,
@@ -18,19 +15,22 @@ from engine.project.evaluating import (
     known_methods,
     ranking_table,
 )
+from engine.evaluation.evaluation import Evaluation
+from engine.evaluation.plans import PRESETS, EvaluationPlan
+from engine.evaluation.scores import Score
 from engine.recipe import Recipe, title_of
-from see_gui import formats
 from see_gui.charts.actual_estimated import ActualEstimated
+from see_gui.core import formats
+from see_gui.core.wording import METRICS
 from see_gui.tabs.evaluation.charts import ErrorBoxes, Radar
 from see_gui.tabs.evaluation.plan_dialog import PlanDialog
-from see_gui.tabs.kept import Kept
+from see_gui.tabs.stored_result import StoredResult
 from see_gui.tabs.tab import Context, Tab
 from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import Choice, button, column, holder, label, row, shrinkable, split
 from see_gui.widgets.empty_state import OrEmpty
 from see_gui.widgets.frame_model import FrameModel
 from see_gui.widgets.table import TableCard, TableView, export
-from see_gui.wording import METRICS
 
 _TURN_MS = 50
 _PURPOSE = (
@@ -63,7 +63,7 @@ class EvaluationTab(Tab):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._kept: Kept[Evaluation] = Kept(context, "evaluation", self._refresh_if_visible)
+        self._kept: StoredResult[Evaluation] = StoredResult(context, "evaluation", self._refresh_if_visible)
         self._shown: Evaluation | None = None
         self.preset = Choice("What to compare", chosen=self._choose_plan)
         self.preset.setMinimumWidth(280)
@@ -179,7 +179,7 @@ class EvaluationTab(Tab):
     def start(self) -> None:
         self._kept.start("Evaluating", partial(evaluate_project, self.document.project))
 
-    def _choose_plan(self, plan: Plan) -> None:
+    def _choose_plan(self, plan: EvaluationPlan) -> None:
         self.document.edit("change the evaluation", lambda project: replace(project, plan=plan))
         self.start()
 

@@ -7,10 +7,10 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView
 
-from engine.project.results import Exploration
+from engine.project.results import FeatureSearch
 from engine.recipe import Search
-from see_gui import formats
-from see_gui.theme import colours
+from see_gui.core import formats
+from see_gui.core.theme import colours
 from see_gui.widgets.frame_model import ALIGNMENT, BACKGROUND, CHECK, DISPLAY, FOREGROUND, FrameModel, Index
 from see_gui.widgets.table import TableView
 
@@ -80,7 +80,7 @@ class FeatureGrid(TableView):
             self.chosen.emit(self._points[index.column() - len(_LEADING)])
 
     def show_grid(
-        self, names: list[str], search: Search, found: Exploration | None, current: tuple[str, ...]
+        self, names: list[str], search: Search, found: FeatureSearch | None, current: tuple[str, ...]
     ) -> None:
         self._points = [one.features for one in found.selection.front] if found else []
         if found and found.is_finished:  # not sooner, or rows would jump about during a search

@@ -6,13 +6,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from engine.errors import counted, listed
-from engine.project.results import Exploration
+from engine.project.results import FeatureSearch
 from engine.recipe import Objective
 from engine.selection.front import Subset
-from see_gui import formats
 from see_gui.charts.chart import DASHED, Chart
+from see_gui.core import formats
+from see_gui.core.theme import colours
 from see_gui.recipe.settings import OBJECTIVES
-from see_gui.theme import colours
 from see_gui.widgets.basics import Part
 
 # Each baseline's name, its pyqtgraph symbol, and the same shape for the legend.
@@ -35,14 +35,14 @@ class FrontChart(Chart):
         super().__init__(
             "Fewer features against lower error", *tools, tip="Click a point, or use the arrow keys."
         )
-        self.found: Exploration | None = None
+        self.found: FeatureSearch | None = None
         self.current: Subset | None = None
         self._subsets: list[Subset] = []
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Pareto front")
         self.picked.connect(self._pick)
 
-    def show_front(self, found: Exploration | None, current: Subset | None) -> None:
+    def show_front(self, found: FeatureSearch | None, current: Subset | None) -> None:
         if found is not self.found or current != self.current:
             self.found, self.current = found, current
             self.redraw()
@@ -139,7 +139,7 @@ class FrontChart(Chart):
             pen=pg.mkPen(colour, width=width),
         )
 
-    def _name_points(self, found: Exploration) -> None:
+    def _name_points(self, found: FeatureSearch) -> None:
         names: dict[Subset, list[str]] = {found.selection.knee: ["knee"]}
         if found.suggestion:
             names.setdefault(found.suggestion, []).append("suggested")

@@ -6,17 +6,17 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace as changed
 
-from engine.project.exploring import SubsetDetail, examine, exploration_tables, explore, prove
-from engine.project.results import Exploration
+from engine.analyses.feature_search import SubsetDetail, examine, exploration_tables, explore, prove
+from engine.project.results import FeatureSearch
 from engine.recipe import Search
 from engine.selection.front import Subset
 from see_gui.charts.actual_estimated import ActualEstimated
 from see_gui.recipe.adopting import adopt
 from see_gui.recipe.settings import SEARCH
-from see_gui.tabs.kept import Kept
 from see_gui.tabs.selection.feature_grid import FeatureGrid
 from see_gui.tabs.selection.front_chart import FrontChart, written_error
 from see_gui.tabs.selection.subset_card import SubsetCard
+from see_gui.tabs.stored_result import StoredResult
 from see_gui.tabs.tab import Context, Tab
 from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import button, column, holder, label, row, shrinkable, split
@@ -35,7 +35,9 @@ class FrontView(Tab):
         super().__init__(context)
         self.detail: SubsetDetail | None = None
         self._chosen: tuple[str, ...] | None = None  # None follows the suggestion
-        self._kept: Kept[Exploration] = Kept(context, "exploration", self._refresh_if_visible)
+        self._kept: StoredResult[FeatureSearch] = StoredResult(
+            context, "exploration", self._refresh_if_visible
+        )
         self._examined: tuple[object, ...] = ()
         self.search = button("Search again", self.start_search)
         self.prove = button(
@@ -74,7 +76,7 @@ class FrontView(Tab):
         self.grid.selectionModel().selectionChanged.connect(self._enable_tools)
 
     @property
-    def found(self) -> Exploration | None:
+    def found(self) -> FeatureSearch | None:
         return self._kept.result
 
     @property
@@ -130,7 +132,7 @@ class FrontView(Tab):
         self.card.show_detail(features, self.detail, found if self.is_current else None)
         self.scatter.setEnabled(self.detail is not None)
 
-    def _advice(self, found: Exploration) -> str:
+    def _advice(self, found: FeatureSearch) -> str:
         if found.honest is None or found.suggestion is None:
             if self._kept.is_running:
                 return ""

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from engine.project.weighing import Weighing
-from see_gui import formats
+from engine.analyses.shap_analysis import Weighing
 from see_gui.charts.chart import DASHED, Chart
+from see_gui.core import formats
+from see_gui.core.theme import colours
 from see_gui.recipe.settings import FAMILIES
-from see_gui.theme import colours
 
 _MOST_FEATURES = 9
 

@@ -5,9 +5,9 @@ from functools import partial
 import pandas as pd
 from msgspec.structs import replace
 
-from engine.project.weighing import Weighing, compare_families, weigh
+from engine.analyses.shap_analysis import Weighing, compare_families, weigh
 from engine.recipe import Weighting
-from see_gui.following import Following
+from see_gui.core.live_result import LiveResult
 from see_gui.recipe.adopting import adopt
 from see_gui.recipe.settings import FAMILIES, SHAP_KINDS
 from see_gui.tabs.selection.shap_charts import Beeswarm, CaseHeatmap, FamilyHeatmap, WeightBars
@@ -27,10 +27,10 @@ class ShapView(Tab):
         super().__init__(context)
         self._is_wanted = self._compares = False
         self._trial = Weighting(kind="stability")  # what is shown while the recipe has no SHAP weights
-        self.weighing: Following[Weighing] = Following(
+        self.weighing: LiveResult[Weighing] = LiveResult(
             self.jobs, "shap", "Working out SHAP values", self._refresh_if_visible
         )
-        self.shares: Following[pd.DataFrame] = Following(
+        self.shares: LiveResult[pd.DataFrame] = LiveResult(
             self.jobs, "families", "Comparing the model families", self._refresh_if_visible
         )
         self.family = Choice(

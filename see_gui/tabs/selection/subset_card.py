@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
+from engine.analyses.feature_search import SubsetDetail
 from engine.errors import counted, listed
-from engine.project.exploring import SubsetDetail
-from engine.project.results import Exploration
+from engine.project.results import FeatureSearch
+from see_gui.core.theme import TIGHT
+from see_gui.core.wording import METRICS
 from see_gui.tabs.selection.front_chart import written_error
-from see_gui.theme import TIGHT
 from see_gui.widgets.basics import Card, button, label, row, shrinkable
 from see_gui.widgets.figures import Figures
-from see_gui.wording import METRICS
 
 _SHOWN = ("mmre", "mdmre", "pred25", "mae", "sa")
 _UNSEEN = "Unseen"
@@ -27,7 +27,7 @@ class SubsetCard(Card):
         super().__init__(row((self.title, 1), self.use), self.features, self.figures, spacing=TIGHT)
 
     def show_detail(
-        self, features: tuple[str, ...], detail: SubsetDetail | None, found: Exploration | None
+        self, features: tuple[str, ...], detail: SubsetDetail | None, found: FeatureSearch | None
     ) -> None:
         """`detail` is None until the subset has been scored."""
         point = (

@@ -1,0 +1,1 @@
+"""What the middle tabs and Evaluation ask for."""

@@ -1,0 +1,48 @@
+"""Reasons not to trust an estimate."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from engine.analogy.novelty import Novelty
+from engine.cases.cells import Value
+from engine.errors import listed, quoted
+from engine.features.encoding import UNSEEN, Scale
+from engine.features.history import History
+from engine.ranges.calibration import FEWEST_FOR_PROMISE, Calibration
+from engine.runtime.arrays import Floats
+
+
+def about_inputs(
+    cases: History, novelty: Novelty, inputs: Mapping[str, Value], values: Floats
+) -> Iterator[str]:
+    higher, lower = [], []
+    for column, (feature, value) in enumerate(zip(cases.features, values, strict=True)):
+        given, name = inputs.get(feature.name), quoted(feature.name)
+        if given is None:
+            continue
+        if np.isnan(value):
+            yield f"{quoted(given)} is not on the scale of {name}, so it counts as unknown."
+        elif feature.scale is Scale.CATEGORY and value == UNSEEN:
+            yield f"No past project has {quoted(given)} as its {name}."
+        elif feature.scale.is_measured and value > novelty.highest[column]:
+            higher.append(name)
+        elif feature.scale.is_measured and value < novelty.lowest[column]:
+            lower.append(name)
+    for names, side in ((higher, "higher"), (lower, "lower")):
+        if names:
+            yield f"{listed(names)} {'is' if len(names) == 1 else 'are'} {side} than in any past project."
+    if np.isnan(values).all():
+        yield "Nothing that the recipe uses is known yet, so this is only a typical project."
+    elif novelty.is_remote(values):
+        yield "No past project is close to this one."
+
+
+def about_history(calibration: Calibration) -> Iterator[str]:
+    if not calibration.beats_median:
+        yield (
+            "On this history the recipe does no better than guessing its median. A measure of size that is known at "
+            "the start, such as function points or your own first estimate, would help most; so would more projects."
+        )
+    if (count := len(calibration.history)) < FEWEST_FOR_PROMISE:
+        yield f"With only {count} past projects, the range is a rough guide: it cannot promise to hold 8 times in 10."

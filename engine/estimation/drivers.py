@@ -1,0 +1,66 @@
+"""Why this number: SHAP values, as steps from a typical project to the estimate."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.analogy.stages import Stages
+from engine.cases.cells import Value
+from engine.errors import counted
+from engine.features.history import History
+from engine.project.estimate import Driver
+from engine.runtime.arrays import Floats
+from engine.trend.trend import Trend
+from engine.weighting.explainer import Explainer
+
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """Explains the model behind a recipe's SHAP weights, in effort; or else the trend, in factors."""
+
+    cases: History
+    model: Explainer | Trend
+
+    @classmethod
+    def of(cls, stages: Stages) -> Explanation:
+        if stages.recipe.weighting.uses_shap and stages.recipe.adaptation != "adjusted":
+            return cls(stages.real, Explainer(stages.attribution.learner, stages.attribution.background))
+        return cls(stages.real, stages.trend)
+
+    @property
+    def multiplies(self) -> bool:
+        return isinstance(self.model, Trend)
+
+    def drivers(self, values: Floats, inputs: Mapping[str, Value], effort: float) -> tuple[Driver, ...]:
+        unknown = np.isnan(values)
+        if isinstance(self.model, Trend):
+            base, shares = self.model.shap_values(values)
+        else:
+            base, shares = (
+                self.model.base,
+                self.model.values(np.where(unknown, self.cases.typical, values)[None])[0],
+            )
+        order = [column for column in np.argsort(-np.abs(shares), kind="stable") if not unknown[column]]
+        # Unknown inputs get a bar of their own only where what is inferred for them matters.
+        is_notable = abs(shares[unknown].sum()) > 0.05 * np.abs(shares).sum()
+        named = order[:_MOST_NAMED]
+        minor = order[_MOST_NAMED:] + ([] if is_notable else np.flatnonzero(unknown & (shares != 0)).tolist())
+        steps = [
+            (self.cases.names[column], inputs.get(self.cases.names[column]), shares[column])
+            for column in named
+        ]
+        if minor:
+            steps.append((counted(len(minor), "other input"), None, shares[minor].sum()))
+        if is_notable:
+            steps.append(("Unknown inputs, inferred", None, shares[unknown].sum()))
+        levels = base + np.cumsum([0, *(share for _, _, share in steps)])
+        path = [*(np.exp(levels.clip(-300, 300)) if self.multiplies else levels).tolist(), effort]
+        names = [*((name, value) for name, value, _ in steps), ("The analogues' own results", None)]
+        return tuple(
+            Driver(name, value, path[place], path[place + 1]) for place, (name, value) in enumerate(names)
+        )

@@ -1,0 +1,200 @@
+"""Estimates for planned projects, in the user's own names and values."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.analogy.methods import calibrate_method
+from engine.analogy.novelty import Novelty
+from engine.analogy.pipeline import Analogy, Pipeline, assemble
+from engine.analogy.stages import Stages
+from engine.cases.casebase import CaseBase
+from engine.errors import InputError
+from engine.estimation import cautions
+from engine.estimation.drivers import Explanation
+from engine.evaluation.drift import check_drift
+from engine.features.encoding import encode_inputs
+from engine.features.history import History
+from engine.project.estimate import Analogue, Estimate, Range
+from engine.project.planned import PlannedProject, Uncertain
+from engine.project.project import Project
+from engine.ranges.calibration import Calibration
+from engine.ranges.spread import CHANCES
+from engine.recipe import Recipe
+from engine.runtime.arrays import Floats, Ints
+from engine.runtime.memo import Memo
+from engine.runtime.progress import SILENT, Progress
+
+MOST_LISTED = 250
+_NOTICEABLE = 0.1  # of a feature's spread
+_DRAWS = 24  # of the uncertain inputs
+
+
+@dataclass(frozen=True, eq=False)
+class Forecaster:
+    """A project's recipe, fitted once, for any number of estimates."""
+
+    basis: str
+    history: History
+    pipeline: Pipeline
+    explanation: Explanation
+    novelty: Novelty
+    order: tuple[str, ...]  # of the features used, the most influential first
+    calibration: Calibration | None = None
+    drift: str = ""
+
+    @classmethod
+    def fit(cls, project: Project, progress: Progress = SILENT, memo: Memo | None = None) -> Forecaster:
+        """Its partial result can already estimate, but without ranges."""
+        history = project.cases.history
+        stages = Stages(project.recipe, history, project.seed, progress.part(0, 0.3), memo or Memo())
+        pipeline = assemble(stages)
+        novelty = Novelty(stages.real, pipeline.weights, project.recipe.scaling, project.seed)
+        first = cls(
+            project.basis(project.recipe),
+            history,
+            pipeline,
+            Explanation.of(stages),
+            novelty,
+            stages.slope.order,
+        )
+        progress.partial(first)
+        return replace(
+            first,
+            calibration=calibrate_method(
+                project.recipe, project.seed, history, pipeline, progress.part(0.3, 1)
+            ),
+        )
+
+    def checked_for_drift(self, project: Project, progress: Progress = SILENT) -> Forecaster:
+        """For a slow recipe that is left to the evaluation."""
+        found = (
+            None
+            if project.recipe.is_slow
+            else check_drift(project.cases, project.recipe, project.seed, progress)
+        )
+        return replace(self, drift=found[1]) if found and found[0] else self
+
+    def encode(self, planned: PlannedProject) -> Floats:
+        return encode_inputs(self.history.features, planned.likely_inputs)
+
+    def barred(self, cases: CaseBase, planned: PlannedProject) -> Ints | None:
+        """The cases that this project leaves out, and the synthetic ones that were mixed from them."""
+        if not planned.left_out:
+            return None
+        is_out = np.isin(
+            cases.ids[cases.training.rows[self.history.rows]], [one.case for one in planned.left_out]
+        )
+        if is_out.all():
+            raise InputError("Every past project is left out as an analogue. Tick at least one again.")
+        synthetic = self.pipeline.synthetic
+        return np.flatnonzero(
+            np.concatenate([is_out, is_out[synthetic.parents].any(axis=1) if synthetic else []])
+        )
+
+    def estimate(
+        self,
+        project: Project,
+        planned: PlannedProject,
+        progress: Progress = SILENT,
+        most_listed: int | None = MOST_LISTED,
+    ) -> Estimate:
+        values, barred, inputs = (
+            self.encode(planned),
+            self.barred(project.cases, planned),
+            planned.likely_inputs,
+        )
+        analogy = self.pipeline.analogies(values[None], barred, progress)[0]
+        used, calibration = values[self.pipeline.columns], self.calibration
+        notes = [*(cautions.about_history(calibration) if calibration else ())]
+        notes += cautions.about_inputs(self.pipeline.cases, self.novelty, inputs, used)
+        if analogy.gave_way and not np.isnan(used).all():
+            notes.append(
+                "The analogues are too few or too alike for a local model, so this is their weighted mean."
+            )
+        return Estimate(
+            basis=project.estimate_basis(planned),
+            name=planned.name,
+            effort=analogy.effort,
+            analogues=self._analogues(project.cases, analogy, used, most_listed),
+            analogue_count=len(analogy.weights),
+            drivers=self.explanation.drivers(used, inputs, analogy.effort),
+            drivers_multiply=self.explanation.multiplies,
+            cautions=tuple(filter(None, [*notes, self.drift])),
+            range=self._range(calibration, planned, values, analogy.effort, barred, progress)
+            if calibration
+            else None,
+            typical_error=calibration.typical_error if calibration else None,
+            is_supported=calibration is None or calibration.beats_median,
+        )
+
+    def _range(
+        self,
+        calibration: Calibration,
+        planned: PlannedProject,
+        values: Floats,
+        effort: float,
+        barred: Ints | None,
+        progress: Progress,
+    ) -> Range:
+        spread = calibration.spreads(values[None], np.array([effort]), progress)[0]
+        spans = {
+            name: span
+            for name, span in planned.inputs.items()
+            if isinstance(span, Uncertain) and name in self.history.names
+        }
+        if spans:
+            draws, random = np.tile(values, (_DRAWS, 1)), np.random.default_rng(0)
+            for name, span in sorted(spans.items()):
+                draws[:, self.history.names.index(name)] = _triangular(
+                    span, (random.permutation(_DRAWS) + 0.5) / _DRAWS
+                )
+            spread = replace(spread, shifts=np.log(self.pipeline.predict(draws, progress, barred) / effort))
+        return Range(tuple((effort * spread.factors(CHANCES)).tolist()), effort * spread.expected_factor)
+
+    def _analogues(
+        self, cases: CaseBase, analogy: Analogy, values: Floats, most: int | None
+    ) -> tuple[Analogue, ...]:
+        pipeline, found, real = self.pipeline, analogy.found, len(self.history)
+        listed = np.sort(np.argsort(-analogy.weights, kind="stable")[:most])
+        differences = pipeline.space.differences(values, found.cases[listed])
+        telling = np.where(differences > _NOTICEABLE, differences**2 * pipeline.weights, 0)
+        rows = cases.training.rows[self.history.rows]
+        analogues = []
+        for place, case, terms in zip(listed, found.cases[listed].tolist(), telling, strict=True):
+            parents = (
+                tuple(map(cases.name_of, rows[pipeline.synthetic.parents[case - real]]))
+                if pipeline.synthetic and case >= real
+                else ()
+            )
+            analogues.append(
+                Analogue(
+                    name=f"Synthetic: {' + '.join(parents)}" if parents else cases.name_of(rows[case]),
+                    case=None if parents else int(cases.ids[rows[case]]),
+                    similarity=float(found.similarity[place]),
+                    effort=float(pipeline.cases.effort[case]),
+                    adjusted_effort=float(analogy.adjusted[place]),
+                    weight=float(analogy.weights[place]),
+                    differs_in=tuple(
+                        pipeline.cases.names[c] for c in np.argsort(-terms, kind="stable")[:3] if terms[c] > 0
+                    ),
+                    parents=parents,
+                )
+            )
+        return tuple(analogues)
+
+
+def input_order(project: Project, memo: Memo, progress: Progress = SILENT) -> tuple[str, ...]:
+    """Every feature, the most influential first, whatever the recipe."""
+    return Stages(Recipe(), project.cases.history, project.seed, progress, memo).slope.order
+
+
+def _triangular(span: Uncertain, chances: Floats) -> Floats:
+    width, rise, fall = span.high - span.low, span.likely - span.low, span.high - span.likely
+    return np.where(
+        chances < rise / width,
+        span.low + np.sqrt(chances * width * rise),
+        span.high - np.sqrt((1 - chances) * width * fall),
+    )

@@ -1,0 +1,99 @@
+"""What each input could change, and what other methods say."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from engine.analogy.methods import fit_method
+from engine.cases.casebase import CaseBase
+from engine.cases.cells import Value
+from engine.cases.profile import suits_log_axis
+from engine.estimation.forecaster import Forecaster
+from engine.features.encoding import Scale
+from engine.learners.references import Reference
+from engine.project.planned import PlannedProject, Uncertain
+from engine.runtime.arrays import Floats
+from engine.runtime.memo import Memo
+from engine.runtime.progress import SILENT, Progress
+
+CHECKERS: tuple[Reference, ...] = ("atlm", "forest")
+_DISAGREEMENT = 1.5  # a factor
+_CHECKED_CASES, _CHECKED_CELLS = 3_000, 200_000  # a second opinion must not hold up the first
+_MOST_BARS, _MOST_LEVELS, _POINTS = 8, 10, 25
+
+
+@dataclass(frozen=True, eq=False)
+class Response:
+    """The estimate at several values of one input, with the others held."""
+
+    name: str
+    values: list[Value]
+    efforts: Floats
+    is_number: bool
+
+    @property
+    def ends(self) -> tuple[tuple[Value, float], tuple[Value, float]]:
+        """The values that give the least and the most effort."""
+        low, high = int(self.efforts.argmin()), int(self.efforts.argmax())
+        return (self.values[low], float(self.efforts[low])), (self.values[high], float(self.efforts[high]))
+
+
+@dataclass(frozen=True, eq=False)
+class WhatIf:
+    forecaster: Forecaster
+    cases: CaseBase
+    planned: PlannedProject
+    progress: Progress = SILENT
+
+    def _respond(self, name: str, *, whole_range: bool) -> Response:
+        history = self.forecaster.history
+        column = history.names.index(name)
+        feature, seen = history.features[column], history.values[:, column]
+        seen, given = seen[~np.isnan(seen)], self.planned.inputs.get(name)
+        own = self.forecaster.encode(self.planned)
+        levels, counts = np.unique(seen, return_counts=True)
+        if not len(seen):
+            tried = own[[column]]
+        elif not feature.scale.is_measured:
+            tried = np.sort(levels[np.argsort(-counts, kind="stable")[:_MOST_LEVELS]])
+        elif not whole_range:
+            usual = np.quantile(seen, [0.1, 0.9], method="nearest")
+            tried = np.array([given.low, given.high]) if isinstance(given, Uncertain) else usual
+        elif feature.scale is Scale.RANK or (len(levels) <= _POINTS and not own[column] > levels[-1]):
+            tried = levels
+        else:
+            ends = np.array([np.fmin(levels[0], own[column]), np.fmax(levels[-1], own[column])])
+            tried = (np.geomspace if suits_log_axis(ends) else np.linspace)(ends[0], ends[1], _POINTS)
+        variants = np.tile(own, (len(tried), 1))
+        variants[:, column] = tried
+        efforts = self.forecaster.pipeline.predict(
+            variants, self.progress, self.forecaster.barred(self.cases, self.planned)
+        )
+        values = ["unknown" if (value := feature.decode(one)) is None else value for one in tried]
+        return Response(name, values, efforts, all(isinstance(value, float) for value in values))
+
+    def curve(self, name: str) -> Response:
+        return self._respond(name, whole_range=True)
+
+    def tornado(self) -> list[Response]:
+        """From the history's 10th to its 90th percentile, or across the span given; the widest swing first."""
+        responses = [
+            self._respond(name, whole_range=False) for name in self.forecaster.order[: 2 * _MOST_BARS]
+        ]
+        return sorted(responses, key=lambda one: -np.ptp(one.efforts))[:_MOST_BARS]
+
+    def cross_check(self, effort: float, memo: Memo) -> tuple[dict[str, float], list[str]]:
+        """Two estimates that use no analogues, and which of them disagree with this one."""
+        history, seed, found = self.forecaster.history, self.forecaster.pipeline.seed, {}
+        sample = history.sample(min(_CHECKED_CASES, _CHECKED_CELLS // max(1, len(history.features))), seed)
+        for name in CHECKERS:
+            model = memo.get(
+                (history.digest, name, seed), partial(fit_method, name, seed, sample, self.progress)
+            )
+            found[str(name)] = float(model.predict(self.forecaster.encode(self.planned)[None])[0])
+        return found, [
+            name for name, other in found.items() if not 1 / _DISAGREEMENT <= other / effort <= _DISAGREEMENT
+        ]

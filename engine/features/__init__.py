@@ -1,0 +1,1 @@
+"""The user's columns as the numbers that estimators work on."""

@@ -1,0 +1,135 @@
+"""The training cases in encoded form and canonical order."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine.errors import InputError, listed, quoted
+from engine.features.encoding import Feature, Scale, as_frame, encode_frame
+from engine.runtime.arrays import Bools, Floats, Ints
+from engine.runtime.memo import cached_property
+
+FEWEST_CASES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    features: tuple[Feature, ...]
+    values: Floats  # cases x features, with NaN for gaps
+    effort: Floats
+    groups: Ints | None
+    rows: Ints  # where each case stood in the table that it came from
+
+    @classmethod
+    def of(cls, table: Any, effort: Any, groups: Any = None, *, signed: bool = False) -> History:
+        """Sorts rows and columns, so that nothing learned can depend on the order of the user's file."""
+        frame, target = as_frame(table), _checked_effort(effort, signed)
+        if len(frame) != len(target) or (groups is not None and len(groups) != len(target)):
+            raise InputError(
+                f"There are {len(frame):,} rows of features, but another number of efforts or groups."
+            )
+        if len(target) < FEWEST_CASES:
+            raise InputError(
+                f"An estimate needs at least {FEWEST_CASES} past projects; there are {len(target)}."
+            )
+        if not len(frame.columns):
+            raise InputError("There is no feature to compare projects by.")
+        features = tuple(Feature.learn(name, frame[name]) for name in sorted(frame.columns))
+        values = encode_frame(features, frame)
+        order = np.lexsort([*values.T[::-1], target])
+        codes = None if groups is None else pd.factorize(np.asarray(groups)[order], use_na_sentinel=False)[0]
+        return cls(features, values[order], target[order], codes, order)
+
+    def __len__(self) -> int:
+        return len(self.effort)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(feature.name for feature in self.features)
+
+    @cached_property
+    def is_measured(self) -> Bools:
+        return np.array([feature.scale.is_measured for feature in self.features], dtype=bool)
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Equal for histories from which the same would be learned."""
+        parts = [self.values, self.effort, self.rows, np.empty(0) if self.groups is None else self.groups]
+        return hashlib.sha256(
+            repr(self.features).encode() + b"".join(part.tobytes() for part in parts)
+        ).digest()
+
+    def take(self, cases: Ints | Bools) -> History:
+        groups = None if self.groups is None else self.groups[cases]
+        return History(self.features, self.values[cases], self.effort[cases], groups, self.rows[cases])
+
+    def sample(self, most: int, seed: int) -> History:
+        return self if len(self) <= most else self.take(stratified_sample(self.effort, most, seed))
+
+    def columns_of(self, names: Sequence[str]) -> Ints:
+        if unknown := [quoted(name) for name in names if name not in self.names]:
+            raise InputError(f"There is no feature {listed(unknown)}.")
+        return np.flatnonzero(np.isin(self.names, list(names)))
+
+    def keep(self, columns: Ints) -> History:
+        return replace(
+            self, features=tuple(self.features[c] for c in columns), values=self.values[:, columns]
+        )
+
+    @cached_property
+    def fillers(self) -> Floats:
+        """What a gap in the history becomes: the median, or a category of its own."""
+        fillers = np.zeros(len(self.features))
+        for column, feature in enumerate(self.features):
+            known = self.values[:, column][~np.isnan(self.values[:, column])]
+            if feature.scale is Scale.CATEGORY:
+                fillers[column] = len(feature.levels)
+            elif feature.scale.is_measured and len(known):
+                fillers[column] = np.median(known)
+        return fillers
+
+    @cached_property
+    def typical(self) -> Floats:
+        """Each feature's median, or its commonest value."""
+        typical = self.fillers.copy()
+        for column in np.flatnonzero(~self.is_measured):
+            levels, counts = np.unique(
+                np.nan_to_num(self.values[:, column], nan=typical[column]), return_counts=True
+            )
+            typical[column] = levels[counts.argmax()]
+        return typical
+
+    def filled(self) -> History:
+        gaps = np.isnan(self.values)
+        return replace(self, values=np.where(gaps, self.fillers, self.values)) if gaps.any() else self
+
+
+def stratified_sample(effort: Floats, count: int, seed: int) -> Ints:
+    """One case from each of `count` equal slices of the efforts."""
+    edges = np.linspace(0, len(effort), count + 1).astype(int)
+    return np.sort(
+        np.argsort(effort, kind="stable")[np.random.default_rng(seed).integers(edges[:-1], edges[1:])]
+    )
+
+
+def _checked_effort(effort: Any, signed: bool) -> Floats:
+    try:
+        target = np.asarray(effort, dtype=float)
+    except (ValueError, TypeError) as error:
+        raise InputError(f"Every effort must be a number ({error}).") from error
+    if target.ndim == 2 and target.shape[1] == 1:
+        target = target[:, 0]
+    if target.ndim != 1:
+        raise InputError("The effort must be one number for each project.")
+    if len(bad := np.flatnonzero(~(np.abs(target) < 1e100) | ((target <= 0) & (not signed)))):
+        raise InputError(
+            f"Row {bad[0] + 1:,}: the effort is {target[bad[0]]:g}, but must be a number above zero. "
+            f"Leave out such rows ({len(bad):,} in all)."
+        )
+    return target

@@ -1,0 +1,1 @@
+"""Tables into a project: planned work, and newer versions of the history."""

@@ -1,0 +1,71 @@
+"""Keep planned projects meaning the same when the case base under them is edited."""
+
+from functools import cache, partial
+
+import numpy as np
+from msgspec.structs import replace
+
+from engine.cases.casebase import CaseBase
+from engine.cases.cells import levels_of, plain_value
+from engine.cases.schema import Role
+from engine.errors import InputError, quoted
+from engine.project.inputs import read_input
+from engine.project.planned import Input, PlannedProject, Uncertain
+from engine.tables.labels import as_text
+
+
+def _is_redefined(old: CaseBase, new: CaseBase, name: str) -> bool:
+    """Whether the column is gone, or has another kind or other levels. Most edits change only its cells."""
+    if name not in new.frame:
+        return True
+    return name in old.frame and (
+        old.column(name).kind is not new.column(name).kind or old.frame[name].dtype != new.frame[name].dtype
+    )
+
+
+def _input(old: CaseBase, new: CaseBase, name: str, value: Input) -> Input | None:
+    if name not in new.frame:
+        return None
+    if old.column(name).kind is not new.column(name).kind:
+        try:
+            return read_input(new, name, value.likely if isinstance(value, Uncertain) else value)
+        except InputError as error:
+            raise InputError(f"A planned project's {quoted(name)} stands in the way: {error}") from error
+    if new.column(name).kind.has_levels and len(old) == len(new) and value not in levels_of(new.frame[name]):
+        # A spelling that was merged into another: a row that had it shows what it became.
+        rows = np.flatnonzero(old.frame[name] == value)
+        return plain_value(new.frame[name].iloc[rows[0]]) if len(rows) else value
+    return value
+
+
+def _without_override(planned: PlannedProject, old: CaseBase) -> PlannedProject:
+    """It is a figure for another column, so it moves into the notes."""
+    if planned.override is None:
+        return planned
+    figure = f"{as_text(planned.override.effort)} {old.unit}".strip()
+    note = f"Before the effort column changed, the estimate was overridden to {figure}: {planned.override.reason}."
+    return replace(planned, override=None, notes=f"{planned.notes}\n{note}".strip())
+
+
+def reconcile_inputs(
+    projects: tuple[PlannedProject, ...], old: CaseBase, new: CaseBase
+) -> tuple[PlannedProject, ...]:
+    before, after = (
+        column and column.name for column in (old.with_role(Role.EFFORT), new.with_role(Role.EFFORT))
+    )
+    known = {name for planned in projects for name in planned.inputs}
+    redefined = {name for name in known if _is_redefined(old, new, name)}
+    carried = cache(partial(_input, old, new))
+
+    def carry(planned: PlannedProject) -> PlannedProject:
+        inputs = {
+            name: carried(name, value) if name in redefined else value
+            for name, value in planned.inputs.items()
+        }
+        return replace(
+            planned if before == after else _without_override(planned, old),
+            inputs={name: value for name, value in inputs.items() if value is not None},
+            left_out=tuple(one for one in planned.left_out if one.case in new.ids),
+        )
+
+    return tuple(map(carry, projects))

@@ -1,0 +1,1 @@
+"""What any part of the engine runs on: threads, progress, caches, compiled code and folders."""

@@ -1,0 +1,152 @@
+"""The .precedent file: a zip archive around one JSON document. docs/project-file.md describes it."""
+
+import hashlib
+import io
+import zipfile
+import zlib
+from dataclasses import fields
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from engine import __version__
+from engine.errors import InputError
+from engine.evaluation.plans import CATALOGUE, CURRENT, EvaluationPlan
+from engine.project.conversions import Conversions
+from engine.project.ledger import Commitment
+from engine.project.planned import PlannedProject
+from engine.project.project import Project
+from engine.project.results import Results
+from engine.recipe import Recipe, Search, checked
+from engine.runtime.progress import SILENT, Progress
+from engine.runtime.saving import write_atomically
+from engine.storage.stored_cases import StoredCases, restore_cases, store_cases
+from engine.tables.limits import check_unpacked, read_bytes
+from engine.tables.reader import naming
+
+FORMAT_VERSION = 1
+_MEMBER = "project.json"
+
+
+class _Version(Struct):
+    format_version: Annotated[int, Meta(ge=1)]
+
+
+class _Document(Struct, forbid_unknown_fields=True):
+    format_version: int
+    saved_by: str
+    cases: StoredCases
+    recipe: Recipe
+    planned: Annotated[tuple[PlannedProject, ...], Meta(min_length=1)]
+    seed: Annotated[int, Meta(ge=0, lt=2**31)]
+    results: Results
+    search: Search
+    saved_recipes: dict[str, Recipe]
+    plan: EvaluationPlan
+    ledger: tuple[Commitment, ...]
+    conversions: Conversions
+    shared_overrun: Annotated[float, Meta(ge=0, le=1)]
+
+
+_PARTS = [part.name for part in fields(Project) if part.name != "cases"]
+
+
+def encode_project(project: Project, progress: Progress = SILENT) -> bytes:
+    parts = {name: getattr(project, name) for name in _PARTS}
+    try:
+        checked(project.results)
+    except (
+        InputError
+    ):  # a result that overflowed can be worked out again; it must not keep the file from opening
+        parts["results"] = Results()
+    document = _Document(
+        FORMAT_VERSION, f"Precedent {__version__}", store_cases(project.cases, progress), **parts
+    )
+    text = msgspec.json.encode(document)
+    check_unpacked(len(text))  # never write what could not be opened again
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(_MEMBER), text, zipfile.ZIP_DEFLATED, compresslevel=1)
+    return output.getvalue()
+
+
+def _unpack(data: bytes) -> bytes:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            member = archive.getinfo(_MEMBER)
+            check_unpacked(member.file_size)
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise zipfile.BadZipFile("unknown compression")
+            with archive.open(member) as stream:
+                return stream.read(member.file_size + 1)
+    except InputError:
+        raise
+    except KeyError as error:
+        raise InputError(f"This is not a Precedent project: it holds no {_MEMBER}.") from error
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError) as error:
+        raise InputError(
+            f"The project is damaged or cut short, or is not a Precedent project ({error})."
+        ) from error
+
+
+def decode_project(data: bytes) -> Project:
+    text = _unpack(data)
+    try:
+        version = msgspec.json.decode(text, type=_Version).format_version
+        if version <= FORMAT_VERSION:
+            return _restore(msgspec.json.decode(text, type=_Document))
+    except (msgspec.DecodeError, InputError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"The project is damaged: {str(error).rstrip('.')}.") from error
+    raise InputError(
+        f"The project was saved by a newer Precedent (format {version}; this one reads up to {FORMAT_VERSION}). "
+        "Update Precedent to open it."
+    )
+
+
+def _restore(document: _Document) -> Project:
+    cases = restore_cases(document.cases)
+    if len({planned.name for planned in document.planned}) < len(document.planned):
+        raise InputError("two planned projects have the same name")
+    for name in [
+        *(document.recipe.features or ()),
+        *(name for planned in document.planned for name in planned.inputs),
+    ]:
+        cases.column(name)
+    if not all(
+        0 <= entry < len(document.ledger) for planned in document.planned for entry in planned.commitments
+    ):
+        raise InputError("a planned project names an entry that the ledger lacks")
+    if not all(
+        name in document.saved_recipes or name in (CURRENT, *CATALOGUE) for name in document.plan.methods
+    ):
+        raise InputError("the evaluation names a recipe that does not exist")
+    return Project(cases, **{name: getattr(document, name) for name in _PARTS})
+
+
+def disk_digest(path: Path) -> str | None:
+    """Tells whether someone else has saved the file since. None if there is no such file."""
+    try:
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError:
+        return None
+
+
+def save_project(project: Project, path: Path) -> str:
+    """Returns the new file's digest."""
+    data = encode_project(project)
+    write_atomically(path, data)
+    return hashlib.sha256(data).hexdigest()
+
+
+def read_project(path: Path) -> tuple[Project, str]:
+    """With the digest of the very bytes that were read."""
+    with naming(path):
+        data = read_bytes(path)
+        return decode_project(data), hashlib.sha256(data).hexdigest()
+
+
+def open_project(path: Path) -> Project:
+    return read_project(path)[0]

@@ -1,0 +1,119 @@
+"""Numbers and dates as the user's locale writes them, and users' text made safe for Qt."""
+
+from __future__ import annotations
+
+import html
+import math
+from dataclasses import replace
+from datetime import date
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QDate, QLocale
+
+from engine.tables.labels import as_text
+from engine.tables.options import ReadOptions
+from engine.units import rounded
+
+if TYPE_CHECKING:
+    from engine.project.project import Project
+
+
+def _localised(text: str) -> str:
+    locale = QLocale()
+    return text.translate({ord(","): locale.groupSeparator(), ord("."): locale.decimalPoint()})
+
+
+def number(value: float, digits: int = 10, *, grouped: bool = True) -> str:
+    if not math.isfinite(value):
+        return ""
+    value = rounded(value, digits)
+    return _localised(f"{value:,.15g}" if grouped else f"{value:.15g}")
+
+
+def amount(value: float, unit: str = "") -> str:
+    """An estimate, to two or three significant digits."""
+    return f"{number(rounded(value))} {unit}".strip()
+
+
+def fixed(value: float, decimals: int = 2) -> str:
+    return _localised(f"{value:z,.{decimals}f}") if math.isfinite(value) else ""
+
+
+def percent(share: float) -> str:
+    return f"{fixed(100 * share, 0)}%" if math.isfinite(share) else ""
+
+
+def measure(value: float) -> str:
+    """A figure of any size: whole if large, else to three digits."""
+    return fixed(value, 0) if 100 <= abs(value) < 1e12 else number(value, 3)
+
+
+def cell(value: object) -> str:
+    if value is None or value != value:
+        return ""
+    if isinstance(value, float):
+        # Years and serial numbers look wrong with a thousands mark.
+        return number(value, grouped=abs(value) >= 10_000)
+    if isinstance(value, date):
+        locale = QLocale()
+        pattern = (
+            "yyyy-MM-dd"
+            if locale.language() == QLocale.Language.C
+            else locale.dateFormat(QLocale.FormatType.ShortFormat)
+        )
+        pattern = pattern if "yyyy" in pattern else pattern.replace("yy", "yyyy")
+        return locale.toString(QDate(value.year, value.month, value.day), pattern)
+    return str(value)
+
+
+def editable(value: object) -> str:
+    """Text that reads back as exactly this value."""
+    if value is None or value != value:
+        return ""
+    return number(value, 15, grouped=False) if isinstance(value, float) else as_text(value)
+
+
+def an_input(value: object) -> str:
+    """A planned project's input, for reading: rounded, and "unknown" if it is."""
+    return "unknown" if value is None else number(value, 4) if isinstance(value, float) else str(value)
+
+
+def factor(ratio: float) -> str:
+    return f"×{fixed(ratio) if 0.1 <= ratio < 100 else number(ratio, 2)}"
+
+
+def signed(value: float) -> str:
+    return ("−" if value < 0 else "+") + number(abs(rounded(value)))
+
+
+def typing_style() -> ReadOptions:
+    """How to read what this user types."""
+    locale = QLocale()
+    pattern = locale.dateFormat(QLocale.FormatType.ShortFormat)
+    return ReadOptions(
+        decimal="," if locale.decimalPoint() == "," else ".", day_first=pattern.find("d") < pattern.find("M")
+    )
+
+
+def typing_style_in(project: Project) -> ReadOptions:
+    """With the project's own working day, for "100 days"."""
+    return replace(typing_style(), hours_in=project.conversions.hours_in)
+
+
+def with_unit(name: str, unit: str) -> str:
+    return f"{name} ({unit})" if unit and unit.casefold() not in name.casefold() else name
+
+
+def tip(text: str) -> str:
+    """Tooltips guess whether they hold HTML, so they always get it, with the text escaped."""
+    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def caption(text: str) -> str:
+    """For buttons and menus, where & would underline the next letter."""
+    return text.replace("&", "&&")
+
+
+def unbroken(text: str) -> str:
+    """As HTML that stays on one line."""
+    return html.escape(text).replace(" ", "&nbsp;")

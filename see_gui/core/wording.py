@@ -1,0 +1,60 @@
+"""The window's words for the engine's kinds, roles and metrics."""
+
+from collections.abc import Callable
+
+from engine.cases.schema import Role
+from engine.evaluation.comparison import Comparison
+from engine.tables.options import Kind
+from see_gui.core import formats
+
+KINDS = {
+    Kind.NUMBER: "Number",
+    Kind.ORDERED: "Ordered",
+    Kind.CATEGORY: "Category",
+    Kind.SEVERAL: "Several categories",
+    Kind.DATE: "Date",
+    Kind.TEXT: "Text",
+}
+ROLES = {
+    Role.FEATURE: "Feature",
+    Role.EFFORT: "Effort",
+    Role.NAME: "Name",
+    Role.DATE: "Date",
+    Role.GROUP: "Group",
+    Role.AFTERWARDS: "Known only afterwards",
+    Role.IGNORED: "Ignored",
+}
+SHORT_ROLES = ROLES | {Role.AFTERWARDS: "Afterwards"}
+UNITS = ("hours", "days", "weeks", "months", "minutes", "USD", "EUR", "GBP")
+
+# Each metric's name, its explanation, and how it is written.
+METRICS: dict[str, tuple[str, str, Callable[[float], str]]] = {
+    "mae": (
+        "MAE",
+        "Mean absolute error: how far off an estimate is on average, in the unit of effort.",
+        formats.measure,
+    ),
+    "mse": ("MSE", "Mean squared error: it punishes large misses most.", formats.measure),
+    "mmre": (
+        "MMRE",
+        "Mean relative error: the average miss as a share of the actual effort.",
+        formats.percent,
+    ),
+    "mdmre": (
+        "MdMRE",
+        "Median relative error: half of the estimates were closer than this.",
+        formats.percent,
+    ),
+    "pred25": ("Pred(25)", "The share of estimates within 25% of the actual effort.", formats.percent),
+    "sa": ("SA", "Standardised accuracy: how much better than guessing; 0% is no better.", formats.percent),
+    "total_ratio": ("Total", "All estimates added up, as a share of the actual total.", formats.percent),
+}
+
+
+def in_a_sentence(comparison: Comparison, unit: str) -> str:
+    before, after = formats.measure(comparison.before), f"{formats.measure(comparison.after)} {unit}".strip()
+    if abs(comparison.change) < 0.005:
+        return f"In cross-validation the mean error stays at {after}."
+    change = f"{formats.percent(abs(comparison.change))} {'better' if comparison.change < 0 else 'worse'}"
+    chance = "" if comparison.is_clear else f", which could be chance on {comparison.cases:,} cases"
+    return f"In cross-validation the mean error goes from {before} to {after}: {change}{chance}."

@@ -1,0 +1,1 @@
+"""The frame around the tabs: the window, its menus and its file commands."""

@@ -1,0 +1,94 @@
+"""precedent self-test: open the window and run each kind of job on the example."""
+
+import argparse
+import json
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QCoreApplication, QEvent, QSettings
+from PySide6.QtWidgets import QApplication
+
+from see_gui.shell.app import prepare
+from see_gui.shell.main_window import MainWindow
+
+_PATIENCE = 300  # seconds for one check; the first search also compiles its kernel
+
+
+class Driver:
+    """The window, and a way to wait for its jobs."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.window = folder, MainWindow()
+        self.window.show()
+
+    def settle(self) -> None:
+        deadline = time.monotonic() + _PATIENCE
+        QApplication.processEvents()
+        while not self.window.jobs.is_idle:
+            expect(time.monotonic() < deadline, "a job did not finish")
+            time.sleep(0.005)
+            QApplication.processEvents()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def keep_settings_in(folder: str) -> None:
+    """So that the user's own settings, recent files and recovery copies stay as they are."""
+    os.environ["PRECEDENT_HOME"] = folder
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+
+
+def expect(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise RuntimeError(otherwise)
+
+
+def _run(checks: dict[str, Callable[[Driver], None]], driver: Driver) -> dict[str, str]:
+    """What went wrong in each check; "" if nothing did."""
+    problems: list[str] = []
+    sys.excepthook = lambda _, error, __: problems.append(repr(error))  # errors inside Qt's slots
+    driver.window.jobs.failed.connect(problems.append)
+    outcomes = {}
+    for name, check in checks.items():
+        try:
+            check(driver)
+        except Exception as error:
+            problems.append(repr(error))
+        outcomes[name] = "; ".join(problems)
+        problems.clear()
+    return outcomes
+
+
+def run_self_test(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="precedent self-test", description=__doc__)
+    parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
+    as_json = parser.parse_args(arguments).json
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    from see_gui.shell.self_test_checks import CHECKS
+
+    with tempfile.TemporaryDirectory() as folder:
+        keep_settings_in(folder)
+        app = QApplication(sys.argv[:1])
+        prepare(app)
+        driver = Driver(Path(folder))
+        outcomes = _run(CHECKS, driver)
+        driver.window.close_without_asking()
+        QSettings().sync()
+    ok = not any(outcomes.values())
+    if as_json:
+        checks = [{"name": name, "ok": not problem, "problem": problem} for name, problem in outcomes.items()]
+        print(json.dumps({"ok": ok, "checks": checks}, indent=2))
+    else:
+        print(
+            *(
+                f"{'FAILED' if problem else 'ok':6}  {name}  {problem}".rstrip()
+                for name, problem in outcomes.items()
+            ),
+            sep="\n",
+        )
+    return 0 if ok else 1

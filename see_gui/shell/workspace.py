@@ -1,0 +1,66 @@
+"""An open project: the tabs, under the recipe strip."""
+
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QWidget
+
+from engine.runtime.memo import Memo
+from see_gui.core.document import Document
+from see_gui.core.jobs import JobRunner
+from see_gui.core.theme import MARGIN, TIGHT
+from see_gui.recipe.strip import RecipeStrip
+from see_gui.shell.file_commands import FileCommands
+from see_gui.tabs.augmentation.tab import AugmentationTab
+from see_gui.tabs.case_base.tab import CaseBaseTab
+from see_gui.tabs.estimation.tab import EstimationTab
+from see_gui.tabs.evaluation.tab import EvaluationTab
+from see_gui.tabs.selection.tab import SelectionTab
+from see_gui.tabs.tab import Context, Tab
+from see_gui.widgets.basics import STRETCH, column, label, row
+from see_gui.widgets.pages import Pages
+
+TABS: tuple[type[Tab], ...] = (CaseBaseTab, SelectionTab, AugmentationTab, EstimationTab, EvaluationTab)
+SomeTab = TypeVar("SomeTab", bound=Tab)
+
+
+class Workspace(QWidget):
+    def __init__(self, document: Document, jobs: JobRunner, files: FileCommands) -> None:
+        super().__init__()
+        self._document = document
+        context = Context(document, jobs, files, Memo(12), partial(self.show_tab, CaseBaseTab))
+        self._pages = Pages("Tabs", {kind.title: partial(kind, context) for kind in TABS})
+        self.tab_bar = self._pages.bar
+        for number, kind in enumerate(TABS, start=1):
+            QShortcut(QKeySequence(f"Ctrl+{number}"), self).activated.connect(partial(self.show_tab, kind))
+        self.badge = label(
+            "Synthetic example data", "badge", tip="These projects are invented. Do not budget by them."
+        )
+        self.strip = RecipeStrip(document)
+        layout = column(
+            row(self.tab_bar, STRETCH, column(STRETCH, self.badge, STRETCH, spacing=0)),
+            self.strip,
+            (self._pages, 1),
+            spacing=TIGHT + 2,
+        )
+        layout.setContentsMargins(MARGIN, 0, MARGIN, 0)
+        self.setLayout(layout)
+        document.changed.connect(self._refresh)
+        self._refresh()
+        self.show_tab(CaseBaseTab if document.cases.obstacle else EstimationTab)
+
+    def _refresh(self) -> None:
+        self.badge.setVisible(self._document.cases.is_synthetic)
+
+    @property
+    def current_tab(self) -> type[Tab]:
+        return TABS[self.tab_bar.currentIndex()]
+
+    def show_tab(self, kind: type[SomeTab]) -> SomeTab:
+        tab = self._pages.show_page(kind.title)
+        assert isinstance(tab, kind)
+        return tab
+
+    def step_tab(self, step: int) -> None:
+        self.show_tab(TABS[(self.tab_bar.currentIndex() + step) % len(TABS)])
