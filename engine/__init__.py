@@ -3,8 +3,9 @@
 The public names load on first use, so that importing one light module does not pull in scikit-learn.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from engine.runtime.libraries import lazy_import
 
 if TYPE_CHECKING:
     from engine.analogy.estimator import EffortEstimator, make_estimator
@@ -29,4 +30,4 @@ _HOMES = {
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'engine' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    return getattr(lazy_import(_HOMES[name]), name)

@@ -2,19 +2,28 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from engine.errors import InputError
+from engine.runtime.registry import Registry
+
+if TYPE_CHECKING:
+    from engine.analogy.adaptation import Adaptation
+    from engine.analogy.similarity import Similarity
+    from engine.baselines.reference import Reference
+    from engine.weighting.kind import WeightingKind
+
+# What a recipe or a method's name can stand for. Each file in these packages adds one definition.
+ADAPTATIONS: Registry[Adaptation] = Registry("adaptation", "engine.analogy.adaptations")
+SIMILARITIES: Registry[Similarity] = Registry("similarity", "engine.analogy.similarities")
+WEIGHTINGS: Registry[WeightingKind] = Registry("kind of weighting", "engine.weighting.kinds")
+REFERENCES: Registry[Reference] = Registry("reference method", "engine.baselines")
 
 Scaling = Literal["range", "zscore", "log"]
-Similarity = Literal["euclidean", "manhattan", "grey"]
-Adaptation = Literal[
-    "closest", "mean", "median", "inverse-distance", "similarity-weighted", "local-model", "adjusted"
-]
 Family = Literal["lightgbm", "xgboost", "forest", "boosting", "svr"]
 SearchMethod = Literal["mase", "exact", "sofs", "fsfs", "bsfs", "nofs"]
 Objective = Literal["mmre", "mdmre", "mae"]
@@ -48,7 +57,7 @@ class Mixup(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
 
 
 class Weighting(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    kind: Literal["equal", "stability", "magnitude", "trend"] = "equal"
+    kind: str = "equal"  # of WEIGHTINGS
     family: Family = "lightgbm"
     background: Annotated[int, Meta(ge=1, le=1_000)] = 100
     draws: Annotated[int, Meta(ge=1, le=20)] = 3
@@ -59,24 +68,62 @@ class Weighting(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
 
     @property
     def uses_shap(self) -> bool:
-        return self.kind in ("stability", "magnitude")
+        return WEIGHTINGS[self.kind].uses_shap
 
 
 class Recipe(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    features: tuple[str, ...] | None = None  # None means every feature
-    search: Search = Search(method="nofs")  # among those features, on the training cases
+    """Every setting of an estimate by analogy. The defaults are plain analogy: the mean of the three nearest.
+
+    Parameters
+    ----------
+    features : tuple of str, optional
+        The columns to use. By default, all.
+    search : engine.recipe.Search
+        A search among those features, repeated on whichever cases the recipe is fitted to. By default, none.
+    imputation : {"median", "forest"}, default="median"
+        What takes the place of a gap in the history.
+    mixup : engine.recipe.Mixup
+        Synthetic cases to retrieve from. By default, none.
+    weighting : engine.recipe.Weighting
+        How much each feature counts. By default, all count equally.
+    scaling : {"range", "zscore", "log"}, default="range"
+        How differences in different features are made comparable.
+    similarity : str, default="euclidean"
+        A name in ``engine.recipe.SIMILARITIES``.
+    rho : float, default=0.5
+        The distinguishing coefficient of grey similarity.
+    k : int, default=3
+        The number of analogues.
+    threshold : float, optional
+        Also retrieve every case that is at least this similar.
+    adaptation : str, default="mean"
+        A name in ``engine.recipe.ADAPTATIONS``.
+    local_family : {"lightgbm", "xgboost", "forest", "boosting", "svr"}, default="lightgbm"
+        The model of the "local-model" adaptation.
+
+    Examples
+    --------
+    >>> from engine import Recipe, make_estimator
+    >>> model = make_estimator(Recipe(k=2)).fit({"size": [10, 20, 30, 90]}, [100, 200, 600, 900])
+    >>> model.predict({"size": [12]})
+    array([150.])
+    """
+
+    features: tuple[str, ...] | None = None
+    search: Search = Search(method="nofs")
     imputation: Literal["median", "forest"] = "median"
     mixup: Mixup = Mixup()
     weighting: Weighting = Weighting()
     scaling: Scaling = "range"
-    similarity: Similarity = "euclidean"
-    rho: Share = 0.5  # grey relational analysis's distinguishing coefficient
+    similarity: str = "euclidean"
+    rho: Share = 0.5
     k: Analogues = 3
-    threshold: Share | None = None  # also retrieve every case that is at least this similar
-    adaptation: Adaptation = "mean"
+    threshold: Share | None = None
+    adaptation: str = "mean"
     local_family: Family = "lightgbm"
 
     def changed(self, **fields: object) -> Recipe:
+        """A checked copy with other values in these fields."""
         return checked(replace(self, **fields))
 
     @property
@@ -87,7 +134,7 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
             searches
             or self.weighting.uses_shap
             or self.mixup.kind == "density"
-            or self.adaptation == "local-model"
+            or ADAPTATIONS[self.adaptation].is_slow
         )
 
     def with_subset(self, features: tuple[str, ...]) -> Recipe:
@@ -97,9 +144,20 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
 def checked(settings: Settings) -> Settings:
     """A struct's constructor takes anything; only decoding applies the bounds of its fields."""
     try:
-        return msgspec.json.decode(msgspec.json.encode(settings, enc_hook=_plain), type=type(settings))
+        decoded = msgspec.json.decode(msgspec.json.encode(settings, enc_hook=_plain), type=type(settings))
     except (msgspec.ValidationError, TypeError) as error:
         raise InputError(f"The {type(settings).__name__.lower()} is not valid: {error}.") from error
+    _require_registered(decoded)
+    return decoded
+
+
+def _require_registered(settings: Struct) -> None:
+    if isinstance(settings, Recipe):
+        ADAPTATIONS.require(settings.adaptation)
+        SIMILARITIES.require(settings.similarity)
+        settings = settings.weighting
+    if isinstance(settings, Weighting):
+        WEIGHTINGS.require(settings.kind)
 
 
 def _plain(value: object) -> object:
@@ -128,19 +186,18 @@ _TITLES = {
     "analogy": "Plain analogy",
     "shap-mixup": "SHAP-Mixup",
     "mixup": "Mixup",
-    "forest": "Random forest",
-    "median": "The median",
     "baseline": "Ablation baseline",
     "mase-10": "MASE, ten runs",
     "custom": "Your recipe",
     "own estimates": "Own estimates",
-} | {name: name.upper() for name in ("mase", "shap", "atlm", "lp4ee", "sofs", "fsfs", "bsfs")}
+} | {name: name.upper() for name in ("mase", "shap", "sofs", "fsfs", "bsfs")}
 
 
 def title_of(name: str) -> str:
     """A method's name for people. A recipe that the user named keeps that name."""
-    return _TITLES.get(name, name)
+    return REFERENCES[name].title if name in REFERENCES else _TITLES.get(name, name)
 
 
 def is_reserved(name: str) -> bool:
-    return name.casefold() in {text.casefold() for text in (*_TITLES, *_TITLES.values(), "current")}
+    names = (*_TITLES, *REFERENCES, "current")
+    return name.casefold() in {text.casefold() for text in (*names, *map(title_of, names))}

@@ -32,6 +32,14 @@ KEPT_SYSTEM_LIBRARIES = """
     libxcb-image* libxcb-keysyms* libxcb-render-util* libxcb-util*
 """.split()
 
+# PyInstaller follows import statements, but not these.
+LAZY = [
+    name
+    for package in ("engine", "see_gui")
+    for source in (ROOT / package).rglob("*.py")
+    for name in re.findall(r'lazy_import\(\s*"([\w.]+)"', source.read_text(encoding="utf-8"))
+]
+
 shipped = [name for name in libraries() if name.lower() not in {"pillow", *map(str.lower, UNUSED)}]
 analysis = Analysis(
     [str(ROOT / "main.py")],
@@ -45,7 +53,7 @@ analysis = Analysis(
         # moocore reads its own version from these, and the About box reads the licences.
         *(entry for name in ("precedent", *shipped) for entry in copy_metadata(name)),
     ],
-    hiddenimports=collect_submodules("engine") + collect_submodules("pymoo.functions") + ["_cffi_backend", "numba._devicearray"],
+    hiddenimports=LAZY + collect_submodules("engine") + collect_submodules("pymoo.functions") + ["_cffi_backend", "numba._devicearray"],
     excludes=UNUSED,
     runtime_hooks=[str(ROOT / "packaging" / "frozen_start.py")],
     module_collection_mode={"engine": "pyz+py"},  # numba needs the source of what it compiles

@@ -5,13 +5,12 @@ from functools import partial
 from engine.analogy.pipeline import fit_pipeline
 from engine.errors import InputError, listed, quoted
 from engine.features.history import History
-from engine.learners.references import REFERENCES, Reference, ReferenceModel
 from engine.ranges.calibration import Calibration, Model, calibrate
-from engine.recipe import RECIPES, Recipe, checked
+from engine.recipe import ADAPTATIONS, RECIPES, REFERENCES, Recipe, checked
 from engine.runtime.memo import Memo
 from engine.runtime.progress import SILENT, Progress
 
-Method = Recipe | Reference
+Method = Recipe | str  # a reference's name
 METHODS: dict[str, Method] = {**RECIPES, **{name: name for name in REFERENCES}}
 
 
@@ -28,7 +27,7 @@ def fit_method(
 ) -> Model:
     if isinstance(method, Recipe):
         return fit_pipeline(method, history, seed, progress, memo)
-    return ReferenceModel.fit(method, history, seed, progress)
+    return REFERENCES[method].fit(history, seed, progress)
 
 
 def calibrate_method(
@@ -36,7 +35,9 @@ def calibrate_method(
 ) -> Calibration:
     is_slow = isinstance(method, Recipe) and method.is_slow
     follows_trend = (
-        method.adaptation == "adjusted" if isinstance(method, Recipe) else method in ("atlm", "lp4ee")
+        ADAPTATIONS[method.adaptation].uses_trend
+        if isinstance(method, Recipe)
+        else REFERENCES[method].extrapolates
     )
     fit = partial(fit_method, method, seed)
     return calibrate(

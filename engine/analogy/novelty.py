@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from engine.analogy.similarities.euclidean import EUCLIDEAN
 from engine.features.history import History
+from engine.features.space import Space
 from engine.recipe import Scaling
 from engine.runtime.arrays import Floats
-from engine.space.similarity import Space, distances
 
 _SAMPLE = 300
 _USUAL = 0.95
@@ -21,7 +22,7 @@ class Novelty:
     def is_remote(self, values: Floats) -> bool:
         """Whether its nearest case is farther than nearly all cases are from theirs, on what is known of it."""
         queries = np.vstack([np.where(np.isnan(values), np.nan, self._sample), values])
-        apart = distances(self._space, queries, self._weights, "euclidean")
+        apart = EUCLIDEAN.distances(self._space, queries, self._weights)
         np.fill_diagonal(apart, np.inf)
         nearest = apart.min(axis=1)
         return bool(nearest[-1] > max(np.quantile(nearest[:-1], _USUAL), 0.1))

@@ -9,13 +9,14 @@ from engine.augmentation.imputation import impute_with_forests
 from engine.augmentation.mixup import Synthetic, mix_up
 from engine.errors import InputError
 from engine.features.history import History
-from engine.recipe import Recipe
+from engine.recipe import WEIGHTINGS, Recipe
 from engine.runtime.arrays import Floats, Ints
 from engine.runtime.memo import Memo, cached_property
 from engine.runtime.progress import SILENT, Progress
 from engine.selection.search import run_search
-from engine.trend.trend import LinearTrend, Trend
-from engine.weighting.importance import Attribution, attribute
+from engine.trend.linear_trend import LinearTrend
+from engine.trend.trend import Trend
+from engine.weighting.importance import Attribution, shap_attribution
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,7 @@ class Stages:
         guide = weighting if mixup.is_guided and mixup.kind == "density" and weighting.uses_shap else None
 
         def work() -> Synthetic:
-            weights = self._usable(self._attribute(self.real).weights(guide)) if guide else None
+            weights = self._usable(self._attribution_of(self.real).weights(guide)) if guide else None
             return mix_up(self.real, mixup, self.seed, self.progress.part(0.4, 0.6), weights)
 
         return self.memo.get((self.real.digest, mixup, guide, self.seed), work)
@@ -71,20 +72,20 @@ class Stages:
         """What analogues are retrieved from."""
         return self.synthetic.added_to(self.real) if self.synthetic else self.real
 
-    def _attribute(self, cases: History) -> Attribution:
+    def _attribution_of(self, cases: History) -> Attribution:
         # SHAP values are the same whichever way they are turned into weights.
         weighting = replace(self.recipe.weighting, kind="magnitude", epsilon=1.0)
         return self.memo.get(
             (cases.digest, weighting, self.seed),
-            lambda: attribute(cases, weighting, self.seed, self.progress.part(0.6, 1)),
+            lambda: shap_attribution(cases, weighting, self.seed, self.progress.part(0.6, 1)),
         )
 
     @cached_property
     def attribution(self) -> Attribution:
-        return self._attribute(self.cases)
+        return self._attribution_of(self.cases)
 
     @cached_property
-    def slope(self) -> LinearTrend:
+    def linear_trend(self) -> LinearTrend:
         return self.memo.get(
             (self.real.digest, LinearTrend, self.seed),
             lambda: LinearTrend.fit(self.real, self.seed, self.progress),
@@ -94,17 +95,12 @@ class Stages:
     def trend(self) -> Trend:
         return self.memo.get(
             (self.cases.digest, Trend, self.seed),
-            lambda: Trend.fit(self.slope, self.cases, self.seed, self.progress),
+            lambda: Trend.fit(self.linear_trend, self.cases, self.seed, self.progress),
         )
 
     @cached_property
     def weights(self) -> Floats:
-        weighting = self.recipe.weighting
-        if weighting.kind == "trend":
-            return self._usable(self.slope.importance)
-        return self._usable(
-            self.attribution.weights(weighting) if weighting.uses_shap else np.ones(len(self.columns))
-        )
+        return self._usable(WEIGHTINGS[self.recipe.weighting.kind].weights(self))
 
     def _usable(self, weights: Floats) -> Floats:
         """A feature that never varies has no weight. If nothing has any, the rest share it equally."""

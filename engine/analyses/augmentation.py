@@ -12,9 +12,10 @@ from engine.augmentation.mixup import Synthetic
 from engine.cases.profile import suits_log_axis
 from engine.cases.schema import Role
 from engine.errors import InputError
-from engine.features.encoding import Feature, Scale
+from engine.features.design import Design
+from engine.features.feature import Feature
 from engine.features.history import History
-from engine.learners.design import Design
+from engine.features.kinds.number import Number
 from engine.project.project import Project
 from engine.runtime.arrays import Floats, Ints
 from engine.runtime.memo import Memo
@@ -46,11 +47,7 @@ class Augmented:
     ]  # the first two principal components of the real and the synthetic cases shown
 
     def feature(self, name: str) -> Feature:
-        return (
-            self.real.features[self.real.names.index(name)]
-            if name in self.real.names
-            else Feature(name, Scale.NUMBER)
-        )
+        return self.real.features[self.real.names.index(name)] if name in self.real.names else Number(name)
 
     def values(self, name: str) -> tuple[Floats, Floats]:
         """Of the real and the synthetic cases, for a feature or the effort."""
@@ -62,7 +59,7 @@ class Augmented:
     def distribution(self, name: str) -> Distribution:
         feature, (real, synthetic) = self.feature(name), self.values(name)
         both = np.concatenate([real, synthetic])
-        if feature.scale is Scale.NUMBER:
+        if feature.is_continuous:
             is_log = suits_log_axis(both)
             edges = (
                 np.exp(np.histogram_bin_edges(np.log(both), _BINS))
@@ -76,9 +73,7 @@ class Augmented:
             return Distribution(edges, before, after, None, is_log)
         levels, counts = np.unique(real, return_counts=True)
         levels = (
-            np.unique(both)
-            if feature.scale is Scale.RANK
-            else np.sort(levels[np.argsort(-counts, kind="stable")[:8]])
+            np.unique(both) if feature.is_ordered else np.sort(levels[np.argsort(-counts, kind="stable")[:8]])
         )
         before, after = ((values[:, None] == levels).mean(axis=0) for values in (real, both))
         return Distribution(
@@ -90,13 +85,6 @@ class Augmented:
         )
 
 
-def _decoded(feature: Feature, values: Floats) -> object:
-    if feature.scale is Scale.NUMBER and not feature.is_date:
-        return values
-    distinct, codes = np.unique(values.round() if feature.is_date else values, return_inverse=True)
-    return np.array([feature.decode(value) for value in distinct], dtype=object)[codes]
-
-
 def augment(project: Project, memo: Memo, progress: Progress = SILENT) -> Augmented:
     cases = project.cases
     stages = Stages(project.recipe, cases.history, project.seed, progress, memo)
@@ -106,7 +94,7 @@ def augment(project: Project, memo: Memo, progress: Progress = SILENT) -> Augmen
     names = [cases.name_of(row) for row in cases.training.rows[real.rows].tolist()]
     parents = np.array(names, dtype=object)[synthetic.parents]
     columns = {
-        feature.name: _decoded(feature, values)
+        feature.name: feature.decode_all(values)
         for feature, values in zip(real.features, synthetic.values.T, strict=True)
     }
     origin = {

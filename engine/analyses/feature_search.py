@@ -1,4 +1,4 @@
-"""Everything behind the Feature selection tab: the front, the baselines and the honest curve."""
+"""Everything behind the Feature selection tab: the front, the baselines and the nested cross-validation."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ from engine.project.results import FeatureSearch
 from engine.recipe import Search, SearchMethod
 from engine.runtime.arrays import Floats
 from engine.runtime.progress import SILENT, Progress
+from engine.selection.analogy_scorer import AnalogyScorer
 from engine.selection.front import Selection, Subset
-from engine.selection.scoring import Scorer
 from engine.selection.search import in_order_of, run_search
 
 BASELINES: tuple[SearchMethod, ...] = ("nofs", "fsfs", "bsfs", "sofs")
@@ -31,8 +31,8 @@ def _search(
     return in_order_of([column.name for column in project.cases.features], found)
 
 
-def explore(project: Project, progress: Progress = SILENT) -> FeatureSearch:
-    """The partial results are explorations too, each holding what is known so far."""
+def search_features(project: Project, progress: Progress = SILENT) -> FeatureSearch:
+    """The partial results are feature searches too, each holding what is known so far."""
     basis, search = project.search_basis, project.search
     live = progress.part(0, 0.2, lambda selection: progress.partial(FeatureSearch(basis, selection)))
     found = FeatureSearch(basis, _search(project, search, live))
@@ -45,11 +45,11 @@ def explore(project: Project, progress: Progress = SILENT) -> FeatureSearch:
     # A baseline can stumble on a subset that the evolution missed, and the front is of everything scored.
     found = replace(found, selection=found.selection.joined_by(found.baselines.values()))
     progress.partial(found)
-    honest = nested_curve(project.cases.history, search, project.seed, progress.part(0.4, 1))
-    return replace(found, honest=honest, is_finished=True)
+    nested = nested_curve(project.cases.history, search, project.seed, progress.part(0.4, 1))
+    return replace(found, honest=nested, is_finished=True)
 
 
-def prove(project: Project, found: FeatureSearch, progress: Progress = SILENT) -> FeatureSearch:
+def prove_front(project: Project, found: FeatureSearch, progress: Progress = SILENT) -> FeatureSearch:
     """The exact front in place of an evolved one. The cloud of subsets tried stays as it was."""
 
     def merged(selection: Selection) -> FeatureSearch:
@@ -69,9 +69,9 @@ class SubsetDetail:
     estimated: Floats
 
 
-def examine(project: Project, features: tuple[str, ...], progress: Progress = SILENT) -> SubsetDetail:
+def score_subset(project: Project, features: tuple[str, ...], progress: Progress = SILENT) -> SubsetDetail:
     """The leave-one-out estimates of any subset, on the cases that a search would score."""
-    scorer = Scorer(
+    scorer = AnalogyScorer(
         project.cases.history, replace(project.search, pinned=(), barred=()), project.seed, progress
     )
     chosen = np.isin(project.cases.history.names, features)[None]
@@ -81,14 +81,14 @@ def examine(project: Project, features: tuple[str, ...], progress: Progress = SI
     return SubsetDetail(subset, metrics, project.cases.training.rows[scorer.cases.rows], actual, estimated)
 
 
-def exploration_tables(found: FeatureSearch) -> dict[str, pd.DataFrame]:
-    error, honest = f"Search's {found.selection.objective.upper()}", found.honest
+def feature_search_tables(found: FeatureSearch) -> dict[str, pd.DataFrame]:
+    error, nested = f"Search's {found.selection.objective.upper()}", found.honest
     marks = {"knee": found.selection.knee, "suggested": found.suggestion}
     front = [
         {
             "Size": len(one.features),
             error: one.error,
-            "On unseen cases": honest and honest.error_of(one),
+            "On unseen cases": nested and nested.error_of(one),
             "Note": ", ".join(mark for mark, marked in marks.items() if marked == one),
             "Features": ", ".join(one.features),
         }
@@ -104,7 +104,7 @@ def exploration_tables(found: FeatureSearch) -> dict[str, pd.DataFrame]:
         for method, one in found.baselines.items()
     ]
     chosen = [
-        {"Feature": name, "Share chosen": share} for name, share in (honest.chosen if honest else {}).items()
+        {"Feature": name, "Share chosen": share} for name, share in (nested.chosen if nested else {}).items()
     ]
     tables: dict[str, list[Any]] = {"Front": front, "Baselines": baselines, "How often chosen": chosen}
     return {title: pd.DataFrame(rows) for title, rows in tables.items() if rows}

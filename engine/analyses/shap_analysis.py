@@ -19,7 +19,7 @@ from engine.runtime.progress import SILENT, Progress
 
 
 @dataclass(frozen=True, eq=False)
-class Weighing:
+class ShapAnalysis:
     """Features in order of importance, and cases in order of effort."""
 
     table: pd.DataFrame  # Feature, Importance, Spread, Weight
@@ -35,19 +35,21 @@ def _stages(project: Project, weighting: Weighting, memo: Memo, progress: Progre
     )
 
 
-def weigh(project: Project, weighting: Weighting, memo: Memo, progress: Progress = SILENT) -> Weighing:
+def analyse_shap(
+    project: Project, weighting: Weighting, memo: Memo, progress: Progress = SILENT
+) -> ShapAnalysis:
     stages = _stages(project, weighting, memo, progress)
     found = stages.attribution
     order, rows = np.argsort(-found.importance, kind="stable"), np.argsort(found.cases.effort, kind="stable")
     cases = found.cases.take(rows).keep(order)
     columns = {"Importance": found.importance, "Spread": found.variability, "Weight": stages.weights}
     training = project.cases.training
-    return Weighing(
+    return ShapAnalysis(
         pd.DataFrame({"Feature": cases.names} | {name: values[order] for name, values in columns.items()}),
         cases,
         [project.cases.name_of(training.rows[row]) if row >= 0 else "A synthetic case" for row in cases.rows],
         found.values[np.ix_(rows, order)],
-        np.where(cases.is_measured, pd.DataFrame(cases.values).rank(pct=True).to_numpy(), np.nan),
+        np.where(cases.is_ordered, pd.DataFrame(cases.values).rank(pct=True).to_numpy(), np.nan),
     )
 
 

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.features.encoding import Scale
+from engine.features.design import Design
 from engine.features.history import History
-from engine.learners.design import Design
 from engine.learners.forests import grow_forest, predict_forest
 from engine.runtime.progress import SILENT, Progress
 
@@ -23,20 +22,20 @@ def impute_with_forests(cases: History, seed: int, progress: Progress = SILENT) 
     order = np.lexsort(cases.values.T)
     for done, column in enumerate(columns):
         progress.report(done / len(columns), "Filling gaps")
-        scale, others = cases.features[column].scale, design.owners != column
+        feature, others = cases.features[column], design.owners != column
         known = np.random.default_rng(seed).permutation(order[~gaps[order, column]])[:_MOST_CASES]
         target = cases.values[known, column]
         levels, counts = np.unique(target, return_counts=True)
         levels = levels[np.argsort(-counts, kind="stable")[:32]]
         # Regressing on indicators is classification by the Gini criterion, and one forest serves both.
-        outputs = target if scale.is_measured else np.squeeze(target[:, None] == levels).astype(float)
+        outputs = target if feature.is_ordered else np.squeeze(target[:, None] == levels).astype(float)
         inputs, tried = (
             design.matrix(filled.values[known])[:, others],
             1 / 3 if others.sum() < 100 else "sqrt",
         )
         forest = grow_forest(inputs, outputs, progress, _TREES, max_features=tried, random_state=seed)
         guesses = predict_forest(forest, design.matrix(filled.values[gaps[:, column]])[:, others])
-        if not scale.is_measured:
+        if not feature.is_ordered:
             guesses = levels[guesses.reshape(len(guesses), -1).argmax(axis=1)]
-        values[gaps[:, column], column] = np.round(guesses) if scale is Scale.RANK else guesses
+        values[gaps[:, column], column] = feature.nearest_valid(guesses)
     return replace(cases, values=values)

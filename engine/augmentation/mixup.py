@@ -6,14 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.features.encoding import Scale
 from engine.features.history import History, stratified_sample
+from engine.features.space import BLOCK_CELLS, Space
 from engine.learners.families import Learner
 from engine.recipe import Mixup
 from engine.runtime.arrays import Floats, Ints
 from engine.runtime.parallel import blocks, parallel_map
 from engine.runtime.progress import SILENT, Progress
-from engine.space.similarity import BLOCK_CELLS, Space
 
 MOST_PARENTS = 4_000  # of a larger history, a sample stratified by effort may be parents
 _SIGMA_ROWS = 300
@@ -48,7 +47,7 @@ def _normalised(logs: Floats) -> Floats:
     return np.asarray(chances / chances.sum(axis=-1, keepdims=True))
 
 
-class Parentage:
+class ParentSampler:
     """The chances of each case to be a parent, on z-scored features."""
 
     def __init__(self, cases: History, weights: Floats | None = None, progress: Progress = SILENT) -> None:
@@ -109,22 +108,22 @@ def mix_up(
         effective = float(len(cases))
     else:
         pool = stratified_sample(cases.effort, min(len(cases), MOST_PARENTS), seed)
-        parentage = Parentage(cases.take(pool), weights, progress)
-        chances = parentage.first(mixup.neighbours)
+        sampler = ParentSampler(cases.take(pool), weights, progress)
+        chances = sampler.first(mixup.neighbours)
         firsts = random.choice(len(pool), count, p=chances)
         parents, effective = (
-            pool[np.column_stack([firsts, parentage.draw_seconds(firsts, random)])],
+            pool[np.column_stack([firsts, sampler.draw_seconds(firsts, random)])],
             float(1 / (chances @ chances)),
         )
     mix = random.beta(mixup.alpha, mixup.beta, count)
     first, second = cases.values[parents[:, 0]], cases.values[parents[:, 1]]
     values = np.where(
-        cases.is_measured,
+        cases.is_ordered,
         second + mix[:, None] * (first - second),
         np.where(mix[:, None] >= 0.5, first, second),
     )
-    ranks = [feature.scale is Scale.RANK for feature in cases.features]
-    values[:, ranks] = np.round(values[:, ranks])
+    for column, feature in enumerate(cases.features):
+        values[:, column] = feature.nearest_valid(values[:, column])
     progress.report(0.5, "Estimating the effort of synthetic cases")
     if mixup.kind == "classic":
         effort = mix * cases.effort[parents[:, 0]] + (1 - mix) * cases.effort[parents[:, 1]]

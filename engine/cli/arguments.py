@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NoReturn, get_args
 
 from engine import __version__
+from engine.cli.recipe_options import add_recipe_options
 from engine.errors import InputError
 from engine.recipe import Objective, SearchMethod
 
@@ -113,6 +114,7 @@ def build_parser() -> argparse.ArgumentParser:
             "--export", type=_export_file, metavar="FILE", help="also write the results to .xlsx or .csv"
         )
     _add_evaluation_options(commands["evaluate"])
+    add_recipe_options(commands["evaluate"])
     commands["estimate"].add_argument(
         "new", type=Path, metavar="NEW", help="a table with a row for each new project"
     )

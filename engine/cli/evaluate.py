@@ -16,9 +16,10 @@ from engine.cases.importing import find_column
 from engine.cli.arguments import refuse_to_overwrite
 from engine.cli.loading import load_usable_history
 from engine.cli.output import about_cases, amount, as_json, table
+from engine.cli.recipe_options import has_recipe_options, with_recipe_options
 from engine.errors import InputError, quoted
 from engine.evaluation.evaluation import Evaluation
-from engine.evaluation.plans import MASE_PAPER, SHAP_MIXUP_PAPER, EvaluationPlan
+from engine.evaluation.plans import CURRENT, MASE_PAPER, SHAP_MIXUP_PAPER, EvaluationPlan
 from engine.evaluation.scores import against_the_best
 from engine.evaluation.splits import Scheme
 from engine.metrics import METRIC_NAMES
@@ -67,6 +68,8 @@ def _plan(project: Project, arguments: Namespace) -> EvaluationPlan:
     methods = (
         tuple(name.strip() for name in arguments.recipes.split(",")) if arguments.recipes else plan.methods
     )
+    if has_recipe_options(arguments) and CURRENT not in methods:
+        methods = (CURRENT, *methods)
     return EvaluationPlan(protocol=protocol, methods=methods, checks_ranges=arguments.ranges)
 
 
@@ -125,7 +128,8 @@ def run(arguments: Namespace) -> str:
     projects, found = [load_usable_history(path, arguments) for path in paths], []
     for path, project in zip(paths, projects, strict=True):
         with naming(path):
-            found.append(evaluate_project(replace(project, plan=_plan(project, arguments))))
+            recipe, plan = with_recipe_options(project.recipe, arguments), _plan(project, arguments)
+            found.append(evaluate_project(replace(project, recipe=recipe, plan=plan)))
     across = _across(found)
     if arguments.export:
         prefixes = [f"{number} " for number in range(1, len(found) + 1)] if len(found) > 1 else [""]

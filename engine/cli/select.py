@@ -24,12 +24,12 @@ def run(arguments: Namespace) -> str:
     found = in_order_of(
         [column.name for column in cases.features], run_search(project.cases.history, search, project.seed)
     )
-    honest = nested_curve(project.cases.history, search, project.seed) if arguments.honest else None
-    suggested = honest and honest.suggestion(found)
+    nested = nested_curve(project.cases.history, search, project.seed) if arguments.honest else None
+    suggested = nested and nested.suggestion(found)
     if arguments.json:
         front = [
             {"features": one.features, "error": one.error}
-            | ({"honest_error": honest.error_of(one)} if honest else {})
+            | ({"honest_error": nested.error_of(one)} if nested else {})
             for one in found.front
         ]
         about = {
@@ -45,15 +45,15 @@ def run(arguments: Namespace) -> str:
         )
     rows = [
         [str(len(one.features)), f"{one.error:,.4f}"]
-        + ([f"{honest.error_of(one):,.4f}", "yes" * (one == suggested)] if honest else [])
+        + ([f"{nested.error_of(one):,.4f}", "yes" * (one == suggested)] if nested else [])
         + [", ".join(one.features)]
         for one in found.front
     ]
     header = [
         "Size",
         found.objective.upper(),
-        *(["On unseen cases", "Suggested"] if honest else []),
+        *(["On unseen cases", "Suggested"] if nested else []),
         "Features",
     ]
-    flatters = "" if honest else " The search's own error flatters; --honest measures it on unseen cases."
+    flatters = "" if nested else " The search's own error flatters; --honest measures it on unseen cases."
     return "\n\n".join([about_cases(cases), table(header, rows), found.describe() + flatters])

@@ -7,7 +7,6 @@ import numpy as np
 from engine.analogy.novelty import Novelty
 from engine.cases.cells import Value
 from engine.errors import listed, quoted
-from engine.features.encoding import UNSEEN, Scale
 from engine.features.history import History
 from engine.ranges.calibration import FEWEST_FOR_PROMISE, Calibration
 from engine.runtime.arrays import Floats
@@ -23,11 +22,11 @@ def about_inputs(
             continue
         if np.isnan(value):
             yield f"{quoted(given)} is not on the scale of {name}, so it counts as unknown."
-        elif feature.scale is Scale.CATEGORY and value == UNSEEN:
+        elif feature.is_unseen(value):
             yield f"No past project has {quoted(given)} as its {name}."
-        elif feature.scale.is_measured and value > novelty.highest[column]:
+        elif feature.is_ordered and value > novelty.highest[column]:
             higher.append(name)
-        elif feature.scale.is_measured and value < novelty.lowest[column]:
+        elif feature.is_ordered and value < novelty.lowest[column]:
             lower.append(name)
     for names, side in ((higher, "higher"), (lower, "lower")):
         if names:

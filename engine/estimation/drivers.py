@@ -12,6 +12,7 @@ from engine.cases.cells import Value
 from engine.errors import counted
 from engine.features.history import History
 from engine.project.estimate import Driver
+from engine.recipe import ADAPTATIONS
 from engine.runtime.arrays import Floats
 from engine.trend.trend import Trend
 from engine.weighting.explainer import Explainer
@@ -28,7 +29,7 @@ class Explanation:
 
     @classmethod
     def of(cls, stages: Stages) -> Explanation:
-        if stages.recipe.weighting.uses_shap and stages.recipe.adaptation != "adjusted":
+        if stages.recipe.weighting.uses_shap and not ADAPTATIONS[stages.recipe.adaptation].uses_trend:
             return cls(stages.real, Explainer(stages.attribution.learner, stages.attribution.background))
         return cls(stages.real, stages.trend)
 

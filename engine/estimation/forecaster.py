@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.analogy.adaptation import Analogy
 from engine.analogy.methods import calibrate_method
 from engine.analogy.novelty import Novelty
-from engine.analogy.pipeline import Analogy, Pipeline, assemble
+from engine.analogy.pipeline import Pipeline, assemble
 from engine.analogy.stages import Stages
 from engine.cases.casebase import CaseBase
 from engine.errors import InputError
@@ -58,7 +59,7 @@ class Forecaster:
             pipeline,
             Explanation.of(stages),
             novelty,
-            stages.slope.order,
+            stages.linear_trend.order,
         )
         progress.partial(first)
         return replace(
@@ -110,7 +111,7 @@ class Forecaster:
         used, calibration = values[self.pipeline.columns], self.calibration
         notes = [*(cautions.about_history(calibration) if calibration else ())]
         notes += cautions.about_inputs(self.pipeline.cases, self.novelty, inputs, used)
-        if analogy.gave_way and not np.isnan(used).all():
+        if analogy.fell_back and not np.isnan(used).all():
             notes.append(
                 "The analogues are too few or too alike for a local model, so this is their weighted mean."
             )
@@ -188,7 +189,7 @@ class Forecaster:
 
 def input_order(project: Project, memo: Memo, progress: Progress = SILENT) -> tuple[str, ...]:
     """Every feature, the most influential first, whatever the recipe."""
-    return Stages(Recipe(), project.cases.history, project.seed, progress, memo).slope.order
+    return Stages(Recipe(), project.cases.history, project.seed, progress, memo).linear_trend.order
 
 
 def _triangular(span: Uncertain, chances: Floats) -> Floats:

@@ -8,7 +8,7 @@ import pandas as pd
 from engine.project.estimate import Estimate, Range
 from engine.project.planned import PlannedProject
 from engine.ranges.spread import CHANCES
-from engine.runtime.libraries import IMPORT_LOCK
+from engine.runtime.libraries import lazy_import
 from engine.runtime.progress import SILENT, Progress
 
 _DRAWS = 20_000
@@ -16,8 +16,7 @@ _DRAWS = 20_000
 
 def simulate_total(ranges: Sequence[Range], shared: float, seed: int, progress: Progress = SILENT) -> Range:
     """`shared` is the correlation between the projects' luck: 0 if overruns are independent, 1 if all share them."""
-    with IMPORT_LOCK:
-        from scipy.special import ndtri
+    ndtri = lazy_import("scipy.special").ndtri
     random, scores = np.random.default_rng(seed), ndtri(CHANCES)
     common = np.sqrt(shared) * ndtri((np.arange(_DRAWS) + 0.5) / _DRAWS)
     totals = np.zeros(_DRAWS)

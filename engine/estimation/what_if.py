@@ -12,14 +12,12 @@ from engine.cases.casebase import CaseBase
 from engine.cases.cells import Value
 from engine.cases.profile import suits_log_axis
 from engine.estimation.forecaster import Forecaster
-from engine.features.encoding import Scale
-from engine.learners.references import Reference
 from engine.project.planned import PlannedProject, Uncertain
 from engine.runtime.arrays import Floats
 from engine.runtime.memo import Memo
 from engine.runtime.progress import SILENT, Progress
 
-CHECKERS: tuple[Reference, ...] = ("atlm", "forest")
+CHECKERS = ("atlm", "forest")
 _DISAGREEMENT = 1.5  # a factor
 _CHECKED_CASES, _CHECKED_CELLS = 3_000, 200_000  # a second opinion must not hold up the first
 _MOST_BARS, _MOST_LEVELS, _POINTS = 8, 10, 25
@@ -57,12 +55,12 @@ class WhatIf:
         levels, counts = np.unique(seen, return_counts=True)
         if not len(seen):
             tried = own[[column]]
-        elif not feature.scale.is_measured:
+        elif not feature.is_ordered:
             tried = np.sort(levels[np.argsort(-counts, kind="stable")[:_MOST_LEVELS]])
         elif not whole_range:
             usual = np.quantile(seen, [0.1, 0.9], method="nearest")
             tried = np.array([given.low, given.high]) if isinstance(given, Uncertain) else usual
-        elif feature.scale is Scale.RANK or (len(levels) <= _POINTS and not own[column] > levels[-1]):
+        elif not feature.is_continuous or (len(levels) <= _POINTS and not own[column] > levels[-1]):
             tried = levels
         else:
             ends = np.array([np.fmin(levels[0], own[column]), np.fmax(levels[-1], own[column])])
@@ -93,7 +91,7 @@ class WhatIf:
             model = memo.get(
                 (history.digest, name, seed), partial(fit_method, name, seed, sample, self.progress)
             )
-            found[str(name)] = float(model.predict(self.forecaster.encode(self.planned)[None])[0])
+            found[name] = float(model.predict(self.forecaster.encode(self.planned)[None])[0])
         return found, [
             name for name, other in found.items() if not 1 / _DISAGREEMENT <= other / effort <= _DISAGREEMENT
         ]

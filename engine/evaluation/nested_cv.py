@@ -4,16 +4,17 @@ import numpy as np
 from msgspec import Struct
 
 from engine.analogy.pipeline import fit_pipeline
+from engine.features.folds import inner_folds
 from engine.features.history import History
 from engine.metrics import relative_errors
 from engine.recipe import Recipe, Search
 from engine.runtime.arrays import Floats, Ints
 from engine.runtime.parallel import parallel_map
 from engine.runtime.progress import SILENT, Progress
+from engine.selection.analogy_scorer import AnalogyScorer
 from engine.selection.front import Selection, Subset
-from engine.selection.scoring import MOST_SCORED_CASES, summarise
+from engine.selection.scoring import MOST_SCORED_CASES, MakeScorer, summarise
 from engine.selection.search import run_search
-from engine.space.folds import inner_folds
 
 FEWEST_CASES = 6
 _FOLDS, _RESAMPLES = 5, 200
@@ -41,8 +42,8 @@ class NestedCurve(Struct, frozen=True, forbid_unknown_fields=True):
         )
 
 
-def case_errors(train: History, test: History, features: tuple[str, ...], search: Search) -> Floats:
-    estimates = fit_pipeline(Recipe(features=features, k=search.k), train, 0).predict(test.values)
+def case_errors(train: History, test: History, recipe: Recipe, search: Search, seed: int) -> Floats:
+    estimates = fit_pipeline(recipe, train, seed).predict(test.values)
     return (
         np.abs(estimates - test.effort)
         if search.objective == "mae"
@@ -51,21 +52,33 @@ def case_errors(train: History, test: History, features: tuple[str, ...], search
 
 
 def nested_curve(
-    history: History, search: Search, seed: int, progress: Progress = SILENT
+    history: History,
+    search: Search,
+    seed: int,
+    progress: Progress = SILENT,
+    make_scorer: MakeScorer = AnalogyScorer,
+    recipe: Recipe | None = None,
 ) -> NestedCurve | None:
-    """None if there are too few cases to spare any."""
+    """None if there are too few cases to spare any.
+
+    Each fold's search goes by the scorer, and what it finds is tested with `recipe`: by default, plain analogy.
+    """
     if len(history) < FEWEST_CASES:
         return None
     history = history.sample(MOST_SCORED_CASES, seed)
+    tested = recipe or Recipe(k=search.k)
     repeats = 2 if len(history) <= 200 else 1
     folds = [fold for repeat in range(repeats) for fold in inner_folds(history, _FOLDS, seed + repeat)]
     allowed = tuple(name for name in history.names if name not in search.barred)
 
     def search_fold(fold: tuple[Ints, Ints]) -> tuple[Selection, dict[tuple[str, ...], Floats]]:
         train, test = history.take(fold[0]), history.take(fold[1])
-        found = run_search(train, search, seed, progress.muted())
+        found = run_search(train, search, seed, progress.muted(), make_scorer=make_scorer)
         subsets = [*(one.features for one in found.front), allowed]
-        return found, {features: case_errors(train, test, features, search) for features in subsets}
+        return found, {
+            features: case_errors(train, test, tested.with_subset(features), search, seed)
+            for features in subsets
+        }
 
     results = []
     progress.report(0, f"Checking on unseen cases: search 1 of {len(folds)}")

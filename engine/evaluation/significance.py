@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.runtime.arrays import Floats
-from engine.runtime.libraries import IMPORT_LOCK
+from engine.runtime.libraries import lazy_import
 
 ALPHA = 0.05
 _RESAMPLES = 1_000
@@ -13,16 +13,14 @@ _RESAMPLES = 1_000
 
 def signed_rank_test(first: Floats, second: Floats) -> tuple[float, float]:
     """Wilcoxon's two-sided p, and the rank-biserial correlation: 1 if `first` is lower in every pair."""
-    with IMPORT_LOCK:
-        from scipy.stats import rankdata, wilcoxon
-
+    stats = lazy_import("scipy.stats")
     gains = (second - first)[~np.isclose(first, second, rtol=1e-9, atol=0)]
     if not len(gains):
         return 1.0, 0.0
-    ranks = rankdata(np.abs(gains))
+    ranks = stats.rankdata(np.abs(gains))
     # For a few pairs with tied ranks scipy would try every permutation, which takes seconds.
     method = "exact" if len(gains) <= 25 else "asymptotic"
-    return float(wilcoxon(gains, method=method).pvalue), float(ranks @ np.sign(gains) / ranks.sum())
+    return float(stats.wilcoxon(gains, method=method).pvalue), float(ranks @ np.sign(gains) / ranks.sum())
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -12,9 +12,9 @@ from engine.cases.cells import as_numbers
 from engine.cases.filters import RowFilter
 from engine.cases.schema import Role
 from engine.errors import InputError, quoted
+from engine.features.folds import fold_numbers
 from engine.features.history import FEWEST_CASES
 from engine.runtime.arrays import Bools, Floats, Ints
-from engine.space.folds import fold_numbers
 from engine.tables.options import Kind
 
 Scheme = Literal["k-fold", "leave-one-out", "hold-out", "condition", "time"]

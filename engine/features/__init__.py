@@ -1,1 +1,1 @@
-"""The user's columns as the numbers that estimators work on."""
+"""The user's columns as numbers: their encoding, their differences, and their columns in a model."""

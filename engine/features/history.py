@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError, listed, quoted
-from engine.features.encoding import Feature, Scale, as_frame, encode_frame
+from engine.features.encoding import as_frame, encode_frame, learn_feature
+from engine.features.feature import Feature
 from engine.runtime.arrays import Bools, Floats, Ints
 from engine.runtime.memo import cached_property
 
@@ -40,7 +41,7 @@ class History:
             )
         if not len(frame.columns):
             raise InputError("There is no feature to compare projects by.")
-        features = tuple(Feature.learn(name, frame[name]) for name in sorted(frame.columns))
+        features = tuple(learn_feature(name, frame[name]) for name in sorted(frame.columns))
         values = encode_frame(features, frame)
         order = np.lexsort([*values.T[::-1], target])
         codes = None if groups is None else pd.factorize(np.asarray(groups)[order], use_na_sentinel=False)[0]
@@ -54,8 +55,13 @@ class History:
         return tuple(feature.name for feature in self.features)
 
     @cached_property
-    def is_measured(self) -> Bools:
-        return np.array([feature.scale.is_measured for feature in self.features], dtype=bool)
+    def is_ordered(self) -> Bools:
+        return np.array([feature.is_ordered for feature in self.features], dtype=bool)
+
+    @cached_property
+    def comparisons(self) -> Ints:
+        """How each feature's values differ, as the compiled loops are told it."""
+        return np.array([feature.difference for feature in self.features], dtype=np.int64)
 
     @cached_property
     def digest(self) -> bytes:
@@ -83,22 +89,18 @@ class History:
         )
 
     @cached_property
-    def fillers(self) -> Floats:
-        """What a gap in the history becomes: the median, or a category of its own."""
-        fillers = np.zeros(len(self.features))
-        for column, feature in enumerate(self.features):
-            known = self.values[:, column][~np.isnan(self.values[:, column])]
-            if feature.scale is Scale.CATEGORY:
-                fillers[column] = len(feature.levels)
-            elif feature.scale.is_measured and len(known):
-                fillers[column] = np.median(known)
-        return fillers
+    def fill_values(self) -> Floats:
+        """What a gap in the history becomes, in each feature."""
+        pairs = zip(self.features, self.values.T, strict=True)
+        return np.array(
+            [feature.fill_value(values[~np.isnan(values)]) for feature, values in pairs], dtype=float
+        )
 
     @cached_property
     def typical(self) -> Floats:
         """Each feature's median, or its commonest value."""
-        typical = self.fillers.copy()
-        for column in np.flatnonzero(~self.is_measured):
+        typical = self.fill_values.copy()
+        for column in np.flatnonzero(~self.is_ordered):
             levels, counts = np.unique(
                 np.nan_to_num(self.values[:, column], nan=typical[column]), return_counts=True
             )
@@ -107,7 +109,7 @@ class History:
 
     def filled(self) -> History:
         gaps = np.isnan(self.values)
-        return replace(self, values=np.where(gaps, self.fillers, self.values)) if gaps.any() else self
+        return replace(self, values=np.where(gaps, self.fill_values, self.values)) if gaps.any() else self
 
 
 def stratified_sample(effort: Floats, count: int, seed: int) -> Ints:
@@ -120,6 +122,8 @@ def stratified_sample(effort: Floats, count: int, seed: int) -> Ints:
 
 def _checked_effort(effort: Any, signed: bool) -> Floats:
     try:
+        if np.iscomplexobj(np.asarray(effort)):
+            raise TypeError("Complex data not supported")
         target = np.asarray(effort, dtype=float)
     except (ValueError, TypeError) as error:
         raise InputError(f"Every effort must be a number ({error}).") from error

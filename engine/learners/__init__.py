@@ -1,1 +1,1 @@
-"""The five model families, and the matrix that they learn from."""
+"""Models from libraries, as the stages and the references use them."""

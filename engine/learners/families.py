@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 
+from engine.features.design import Design
 from engine.features.history import History
-from engine.learners.design import Design
 from engine.learners.forests import grow_forest, predict_forest
 from engine.recipe import Family
 from engine.runtime.arrays import Floats
-from engine.runtime.libraries import IMPORT_LOCK
+from engine.runtime.libraries import lazy_import
 from engine.runtime.parallel import blocks
 from engine.runtime.progress import SILENT, Progress
 
@@ -34,8 +34,7 @@ _BLOCK_CELLS = 1_000_000
 
 
 def _lightgbm(matrix: Floats, target: Floats, seed: int, progress: Progress) -> Any:
-    with IMPORT_LOCK:
-        import lightgbm
+    lightgbm = lazy_import("lightgbm")
     settings = {
         "objective": "regression",
         "seed": seed,
@@ -52,8 +51,7 @@ def _lightgbm(matrix: Floats, target: Floats, seed: int, progress: Progress) -> 
 
 
 def _xgboost(matrix: Floats, target: Floats, seed: int, progress: Progress) -> Any:
-    with IMPORT_LOCK:
-        import xgboost
+    xgboost = lazy_import("xgboost")
     data = xgboost.DMatrix(matrix, target, nthread=1)
     booster = xgboost.Booster(
         {"max_depth": 4, "eta": 0.1, "nthread": 1, "seed": seed, "base_score": 0.0}, [data]
@@ -69,22 +67,19 @@ def _forest(matrix: Floats, target: Floats, seed: int, progress: Progress) -> An
 
 
 def _boosting(matrix: Floats, target: Floats, seed: int, progress: Progress) -> Any:
-    with IMPORT_LOCK:
-        from sklearn.ensemble import GradientBoostingRegressor
-    model = GradientBoostingRegressor(n_estimators=TREES, random_state=seed)
+    model = lazy_import("sklearn.ensemble").GradientBoostingRegressor(n_estimators=TREES, random_state=seed)
     return model.fit(matrix, target, monitor=lambda *_: progress.check())
 
 
 def _svr(matrix: Floats, target: Floats, seed: int, progress: Progress) -> Any:
-    with IMPORT_LOCK:
-        from sklearn.svm import SVR
-    return SVR(gamma=1 / (matrix.shape[1] * (matrix.var() or 1))).fit(matrix, target)
+    return (
+        lazy_import("sklearn.svm").SVR(gamma=1 / (matrix.shape[1] * (matrix.var() or 1))).fit(matrix, target)
+    )
 
 
 def _predict_svr(model: Any, matrix: Floats) -> Floats:
     """By matrix products, ten times quicker than libsvm: explaining the model takes millions of predictions."""
-    from sklearn.metrics.pairwise import rbf_kernel
-
+    rbf_kernel = lazy_import("sklearn.metrics.pairwise").rbf_kernel
     if not len(model.support_):
         return np.full(len(matrix), model.intercept_[0])
     return np.asarray(
@@ -93,22 +88,26 @@ def _predict_svr(model: Any, matrix: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class _Family:
+class ModelFamily:
+    title: str
     fit: Callable[[Floats, Floats, int, Progress], Any]
     predict: Callable[[Any, Floats], Floats]
     most_cases: int  # beyond this it learns from a sample, stratified by effort
+    is_trees: bool = True  # which shap explains exactly, and quickly
 
 
 def _predict_lightgbm(model: Any, matrix: Floats) -> Floats:
     return np.asarray(model.predict(matrix, num_threads=1))
 
 
-_FAMILIES: dict[Family, _Family] = {
-    "lightgbm": _Family(_lightgbm, _predict_lightgbm, 20_000),
-    "xgboost": _Family(_xgboost, lambda model, matrix: model.inplace_predict(matrix), 20_000),
-    "forest": _Family(_forest, predict_forest, 5_000),
-    "boosting": _Family(_boosting, lambda model, matrix: model.predict(matrix), 5_000),
-    "svr": _Family(_svr, _predict_svr, 2_000),
+FAMILIES: dict[Family, ModelFamily] = {
+    "lightgbm": ModelFamily("LightGBM", _lightgbm, _predict_lightgbm, 20_000),
+    "xgboost": ModelFamily("XGBoost", _xgboost, lambda model, matrix: model.inplace_predict(matrix), 20_000),
+    "forest": ModelFamily("Random forest", _forest, predict_forest, 5_000),
+    "boosting": ModelFamily(
+        "Gradient boosting", _boosting, lambda model, matrix: model.predict(matrix), 5_000
+    ),
+    "svr": ModelFamily("SVR", _svr, _predict_svr, 2_000, is_trees=False),
 }
 
 
@@ -125,10 +124,10 @@ class Learner:
 
     @classmethod
     def fit(cls, family: Family, cases: History, seed: int, progress: Progress = SILENT) -> Learner:
-        cases = cases.sample(_FAMILIES[family].most_cases, seed)
+        cases = cases.sample(FAMILIES[family].most_cases, seed)
         design, effort = Design.of(cases), cases.effort
         centre, spread = float(effort.mean()), float(effort.std() if np.ptp(effort) else 1)
-        model = _FAMILIES[family].fit(
+        model = FAMILIES[family].fit(
             design.coarse_matrix(cases.values), (effort - centre) / spread, seed, progress
         )
         return cls(family, model, design, centre, spread, (float(effort.min()), float(effort.max())))
@@ -137,7 +136,7 @@ class Learner:
         standardised = np.empty(len(values))
         for block in blocks(len(values), min(_BLOCK_CELLS // len(self.design.owners), 2_000)):
             progress.check()
-            standardised[block] = _FAMILIES[self.family].predict(
+            standardised[block] = FAMILIES[self.family].predict(
                 self.model, self.design.coarse_matrix(values[block])
             )
         return self.centre + self.spread * standardised

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from engine.runtime.arrays import Floats
-from engine.runtime.libraries import IMPORT_LOCK
+from engine.runtime.libraries import lazy_import
 from engine.runtime.progress import Progress
 
 # A forest empties and refills the process's warning filters for each tree. Two at once lose the filters, and
@@ -16,9 +16,7 @@ _ONE_AT_A_TIME = threading.Lock()
 
 def grow_forest(matrix: Floats, target: Any, progress: Progress, trees: int = 100, **settings: Any) -> Any:
     """A few trees at a time, so that a cancel is noticed. The trees are the same either way."""
-    with IMPORT_LOCK:
-        from sklearn.ensemble import RandomForestRegressor
-    forest = RandomForestRegressor(warm_start=True, **settings)
+    forest = lazy_import("sklearn.ensemble").RandomForestRegressor(warm_start=True, **settings)
     step = 10 if matrix.size < 5_000 else 5
     for count in range(step, trees + 1, step):
         progress.check()

@@ -9,6 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
+from engine.features.folds import inner_folds
 from engine.features.history import History, stratified_sample
 from engine.metrics import relative_errors
 from engine.ranges.spread import Spread
@@ -16,8 +17,7 @@ from engine.runtime.arrays import Bools, Floats, Ints
 from engine.runtime.memo import Memo, cached_property
 from engine.runtime.parallel import parallel_map
 from engine.runtime.progress import SILENT, Progress
-from engine.space.folds import inner_folds
-from engine.trend.trend import LinearTrend
+from engine.trend.linear_trend import LinearTrend
 
 FEWEST_FOR_PROMISE = 8  # with fewer cases, no error seen so far is rare enough to mark an 80% range
 _MOST_PAIRS, _FEWEST_TESTED = 150_000_000, 2_000  # tested x training cases; a large history tests a sample
@@ -64,7 +64,7 @@ class _Errors:
 class Calibration:
     history: History
     columns: Ints
-    slope: LinearTrend
+    linear_trend: LinearTrend
     folds: list[tuple[Model, Ints]]
     estimates: Floats  # of the folds' tested cases
     medians: Floats  # of the cases that each was estimated from
@@ -103,20 +103,20 @@ class Calibration:
         )
 
     @cached_property
-    def _usual_doubt(self) -> float:
-        return float(np.minimum(self.slope.linear.inflation, 4).mean())
+    def _usual_uncertainty(self) -> float:
+        return float(np.minimum(self.linear_trend.model.inflation, 4).mean())
 
     def spreads(self, values: Floats, estimates: Floats, progress: Progress = SILENT) -> list[Spread]:
         if not len(values):
             return []
         is_used = np.isin(np.arange(values.shape[1]), self.columns)
-        unsure, beyond = self.slope.doubts(values[:, self.columns])
+        unsure, beyond = self.linear_trend.uncertainty(values[:, self.columns])
         # A model that follows the trend outside the history may be partly right; one that cannot is not.
         # The folds' errors already cover a small step outside, and the usual amount of doubt.
-        added = np.maximum(np.abs(beyond) - np.sqrt(self.slope.linear.noise), 0) * (
+        added = np.maximum(np.abs(beyond) - np.sqrt(self.linear_trend.model.noise), 0) * (
             0.25 if self.follows_trend else 1.0
         )
-        scales = np.sqrt(np.clip((1 + unsure) / self._usual_doubt, 0.8, 4))
+        scales = np.sqrt(np.clip((1 + unsure) / self._usual_uncertainty, 0.8, 4))
         spreads = []
         for unknown, estimate, scale, extra in zip(
             np.isnan(values) & is_used, estimates, scales, added, strict=True

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from engine.runtime.arrays import Floats
-from engine.runtime.libraries import IMPORT_LOCK
+from engine.runtime.libraries import lazy_import
 from engine.runtime.memo import cached_property
 
 _PRIOR_ERROR = 0.3  # counts as one more error, so that a few lucky estimates do not promise certainty
@@ -25,9 +25,8 @@ _SMOOTHING /= _SMOOTHING.sum(axis=1, keepdims=True)
 @lru_cache(maxsize=64)
 def _standard_quantiles(degrees: int) -> tuple[Floats, Floats]:
     """Student's and the normal distribution's."""
-    with IMPORT_LOCK:
-        from scipy.special import ndtri, stdtrit
-    return stdtrit(degrees, CHANCES), ndtri(CHANCES)
+    special = lazy_import("scipy.special")
+    return special.stdtrit(degrees, CHANCES), special.ndtri(CHANCES)
 
 
 def _pinned(logs: Floats, chances: Floats, median: float) -> Floats:

@@ -1,6 +1,7 @@
 """The settings of every compiled function: cached on disk, and free of the GIL so that threads use every core."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 from engine.runtime.precompiled import use_precompiled
@@ -13,4 +14,9 @@ use_precompiled()
 def compiled(function: Function) -> Function:
     from numba import njit  # only now, since it reads its settings when it is imported
 
-    return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+    from engine.runtime.compiled_cache import SelfRepairingCache
+
+    dispatcher: Any = njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # no folder can be written to, so it is compiled at every start
+        dispatcher._cache = SelfRepairingCache(function)  # where `cache=True` puts numba's own
+    return cast(Function, dispatcher)

@@ -16,7 +16,7 @@ from engine.selection.scoring import Scorer, random_choices
 _ATTEMPTS = 6  # at breeding enough new subsets; a small space runs out of them
 
 
-class _Breeding:
+class _Mating:
     """Binary tournament, uniform crossover and bit flips, on a whole generation at once.
 
     pymoo's own operators work an individual at a time, and would take most of a search's time. Duplicates are
@@ -77,17 +77,17 @@ _FEASIBLE = np.zeros(1)
 
 def evolve(scorer: Scorer, run: int, *, single_objective: bool = False) -> None:
     """Leaves what it finds in the scorer's record."""
-    search, progress, breeding = scorer.search, scorer.progress, _Breeding(scorer)
+    search, progress, mating = scorer.search, scorer.progress, _Mating(scorer)
     objectives = 1 if single_objective else 2
     algorithm = (GA if single_objective else NSGA2)(
-        search.population, mating=breeding, eliminate_duplicates=False
+        search.population, mating=mating, eliminate_duplicates=False
     )
     algorithm.setup(
         Problem(n_var=len(scorer.free), n_obj=objectives), seed=scorer.seed + run, termination=NoTermination()
     )
     first = random_choices(4 * search.population, len(scorer.free), algorithm.random_state)
     first[0] = True
-    offspring = breeding.scored(breeding.unseen(first, search.population), objectives)
+    offspring = mating.scored(mating.unseen(first, search.population), objectives)
     for generation in range(1, search.generations + 1):
         if offspring is None:  # nothing new can be bred
             break

@@ -8,17 +8,17 @@ from engine.errors import InputError
 from engine.runtime.arrays import Bools, Ints
 from engine.runtime.parallel import blocks, parallel_map
 from engine.selection.front import SAME_ERROR
-from engine.selection.greedy import climb
 from engine.selection.scoring import Scorer, random_choices
+from engine.selection.sequential import sequential_search
 
-MOST_WORK = 2**42  # subsets x cases x cases; 30 features of 64 cases
+MOST_WORK = 2**42  # subsets x the cost of each; for plain analogy, 30 features of 64 cases
 _CHUNK_WORK = 2**28  # of one kernel call, so that a cancel is noticed soon
 _ROUND_WORK = 2**30  # between two tightenings of the bounds
 _TRIAL_SUBSETS = 64
 
 
-def is_practical(free_features: int, cases: int) -> bool:
-    return bool(2**free_features * max(cases, 64) ** 2 <= MOST_WORK)
+def _most_features(cost: int) -> int:
+    return max((MOST_WORK // cost).bit_length() - 1, 0)
 
 
 def _bits(numbers: Ints, width: int) -> Bools:
@@ -37,8 +37,7 @@ def _score_some(scorer: Scorer, subsets: Bools) -> None:
 def enumerate_subsets(scorer: Scorer) -> None:
     """Leaves the exact front in the scorer's record. Whatever is there already tightens the bounds."""
     free, count, progress = scorer.free, len(scorer.cases), scorer.progress
-    if not is_practical(len(free), count):
-        most = max(width for width in range(64) if is_practical(width, count))
+    if len(free) > (most := _most_features(scorer.cost)):
         raise InputError(
             f"An exact search of {len(free):,} features would take too long: with {count:,} cases, the limit is "
             f"{most}. Pin or bar some, or use MASE."
@@ -47,7 +46,7 @@ def enumerate_subsets(scorer: Scorer) -> None:
         _score_some(scorer, scorer.with_pinned(_bits(np.arange(2 ** len(free)), len(free))))
         scorer.scored = 2 ** len(free) - (not scorer.pinned.any())
         return
-    climb(scorer, forward=True)
+    sequential_search(scorer, forward=True)
     random = np.random.default_rng(0)
     trial = scorer.with_pinned(random_choices(_TRIAL_SUBSETS, len(free), random))
     hardest_first = np.argsort(-scorer.case_errors(trial).mean(axis=0))
@@ -62,13 +61,13 @@ def enumerate_subsets(scorer: Scorer) -> None:
     for part in blocks(len(chunks), per_round):
         lowest = scorer.lowest_up_to() * (1 + SAME_ERROR)
 
-        def hopeful(chunk: Bools, lowest: np.ndarray = lowest) -> Bools:
+        def survivors_of(chunk: Bools, lowest: np.ndarray = lowest) -> Bools:
             progress.check()
             fixed = np.concatenate([np.flatnonzero(scorer.pinned), outer[chunk]])
-            found = scorer.hopeful(fixed, varied, hardest_first, lowest[len(fixed) + inner_sizes])
+            found = scorer.prune(fixed, varied, hardest_first, lowest[len(fixed) + inner_sizes])
             return scorer.with_pinned(np.hstack([_bits(found, width), np.tile(chunk, (len(found), 1))]))
 
-        survivors = np.vstack(list(parallel_map(hopeful, list(chunks[part]))))
+        survivors = np.vstack(list(parallel_map(survivors_of, list(chunks[part]))))
         for block in blocks(len(survivors), 2**12):
             _score_some(scorer, survivors[block])
         done, scorer.scored = part.stop / len(chunks), (part.stop << width) - (not scorer.pinned.any())

@@ -8,10 +8,10 @@ tiny unit for the same reasons.
 
 import numpy as np
 
+from engine.features.differences import fill_differences
+from engine.features.kernel_codes import TIE
 from engine.runtime.arrays import Bools, Floats, Ints
 from engine.runtime.compiled import compiled
-from engine.space.differences import fill_differences
-from engine.space.retrieval import TIE
 
 CASE_BITS = 12
 MOST_CASES = 1 << CASE_BITS
@@ -98,7 +98,7 @@ def _fill_sums(terms: Ints, features: Ints, sums: Ints) -> None:
 
 
 @compiled
-def hopeful_subsets(
+def prune_subsets(
     comparisons: Ints,
     points: Floats,
     effort: Ints,

@@ -1,6 +1,9 @@
-"""Score subsets of a history's features, and remember the best of everything scored."""
+"""What a search needs: the error of any subset of features, and a record of the best so far."""
 
 from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 import numpy as np
 
@@ -8,19 +11,18 @@ from engine.errors import InputError, listed, quoted
 from engine.features.history import History
 from engine.recipe import Search
 from engine.runtime.arrays import Bools, Floats, Ints
-from engine.runtime.parallel import blocks, core_count, parallel_map
 from engine.runtime.progress import SILENT, Progress
 from engine.selection.front import Selection, Subset, non_dominated
-from engine.selection.kernel import LANES, estimate_subsets, hopeful_subsets
-from engine.space.similarity import Space
 
 MOST_SCORED_CASES = 3_000  # above this, a sample stratified by effort
 _CLOUD = 1_500
-_WORTH_THREADS = 30_000_000  # additions; below this, starting threads costs more than it saves
-_BLOCK_WORK = 200_000_000  # additions between two looks at whether the job was cancelled
 
 
-class Scorer:
+class Scorer(ABC):
+    """All that a search knows of the model that it chooses features for. A subclass gives `estimates` and `cost`."""
+
+    pruning_gain = 1  # how many times cheaper `prune` makes it to check a subset
+
     def __init__(self, history: History, search: Search, seed: int, progress: Progress = SILENT) -> None:
         if both := sorted(set(search.pinned) & set(search.barred)):
             raise InputError(f"{listed(list(map(quoted, both)))} cannot be both pinned and barred.")
@@ -32,11 +34,6 @@ class Scorer:
         if is_barred.all():
             raise InputError("Every feature is barred, so there is nothing to choose from.")
         self.free = np.flatnonzero(~self.pinned & ~is_barred)
-        self._space = Space.around(self.cases, "range")
-        self._unit = float(np.abs(self.cases.effort).max() or 1) / 2**48
-        self._effort = np.zeros(-(-len(self.cases) // LANES) * LANES, dtype=np.int64)
-        self._effort[: len(self.cases)] = np.round(self.cases.effort / self._unit)
-        self._k = min(search.k, len(self.cases) - 1)
         self._divisors = (
             np.ones(len(self.cases)) if search.objective == "mae" else np.abs(self.cases.effort) + 1e-300
         )
@@ -50,19 +47,14 @@ class Scorer:
         subsets[:, self.free] = chosen
         return subsets
 
+    @abstractmethod
     def estimates(self, subsets: Bools) -> Floats:
-        """Subsets x cases, each case estimated from all the others."""
-        count, space, subsets = len(self.cases), self._space, np.ascontiguousarray(subsets)
-        work = count * (int(subsets.sum()) + (self._k + 2) * len(subsets) + 4 * subsets.shape[1])
-        size = count if count * work < _WORTH_THREADS else min(_BLOCK_WORK // work, -(-count // core_count()))
+        """Subsets x `cases`: each case's effort, estimated without it. It checks `progress` as it goes."""
 
-        def estimate(block: slice) -> Floats:
-            self.progress.check()
-            return estimate_subsets(
-                space.comparisons, space.points, self._effort, self._k, subsets, np.arange(count)[block]
-            )
-
-        return np.hstack(list(parallel_map(estimate, blocks(count, size)))) * self._unit
+    @property
+    @abstractmethod
+    def cost(self) -> int:
+        """Of scoring a subset, counted in comparisons of two cases by compiled code: about a nanosecond each."""
 
     def case_errors(self, subsets: Bools) -> Floats:
         return np.abs(self.estimates(subsets) - self.cases.effort) / self._divisors
@@ -84,21 +76,12 @@ class Scorer:
                 self._best[size] = min(known, *equals)
         return errors
 
-    def hopeful(self, fixed: Ints, varied: Ints, hardest_first: Ints, bounds: Floats) -> Ints:
-        space, divisors = self._space, self._divisors / self._unit
-        is_median = self.search.objective == "mdmre"
-        return hopeful_subsets(
-            space.comparisons,
-            space.points,
-            self._effort,
-            self._k,
-            fixed,
-            varied,
-            hardest_first,
-            divisors,
-            bounds,
-            is_median,
-        )
+    def prune(self, fixed: Ints, varied: Ints, hardest_first: Ints, bounds: Floats) -> Ints:
+        """Of the subsets that add some `varied` features to the `fixed` ones: those that may be within their bound.
+
+        Subset m has the varied features whose bits are set in m. A scorer that cannot tell cheaply keeps all.
+        """
+        return np.arange(len(bounds))
 
     def lowest_up_to(self) -> Floats:
         """For each size from 0, the lowest error so far at that size or a smaller one."""
@@ -129,6 +112,9 @@ class Scorer:
             cloud_sizes=tuple(sizes[shown].tolist()),
             cloud_errors=tuple(errors[shown].tolist()),
         )
+
+
+MakeScorer = Callable[[History, Search, int, Progress], Scorer]
 
 
 def summarise(case_errors: Floats, search: Search) -> Floats:

@@ -107,6 +107,8 @@ def decode_project(data: bytes) -> Project:
 
 def _restore(document: _Document) -> Project:
     cases = restore_cases(document.cases)
+    for recipe in (document.recipe, *document.saved_recipes.values()):
+        checked(recipe)
     if len({planned.name for planned in document.planned}) < len(document.planned):
         raise InputError("two planned projects have the same name")
     for name in [

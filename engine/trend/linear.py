@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from engine.features.design import Design
 from engine.features.history import History, stratified_sample
-from engine.learners.design import Design
 from engine.runtime.arrays import Bools, Floats, Ints
 from engine.runtime.memo import Memo
 from engine.runtime.parallel import blocks
@@ -23,7 +23,7 @@ _ITERATIONS, _MOST_CASES, _MOST_COLUMNS = 8, 4_000, 400
 
 
 @dataclass(frozen=True, eq=False)
-class Linear:
+class LinearModel:
     design: Design
     means: Floats
     intercept: float
@@ -34,7 +34,7 @@ class Linear:
     noise: float  # a variance
     learned_from: Ints
     inflation: Floats  # for each of those cases: its residual without it, over its residual with it
-    pulls: Floats  # and how much it moved the intercept and the slopes
+    influence: Floats  # and how much it moved the intercept and the slopes
     _inferences: Memo = field(default_factory=lambda: Memo(32))
 
     def columns(self, values: Floats) -> Floats:
@@ -62,6 +62,12 @@ class Linear:
         parts = np.vstack([self.columns(values[block]) @ both for block in blocks(len(values), 2_000)])
         return self.intercept + parts[:, 0], parts[:, 1]
 
+    def influence_on(self, columns: Floats, cases: Ints) -> Floats:
+        """How much each of these cases raised the prediction for the row of `columns` beside it."""
+        places = np.minimum(np.searchsorted(self.learned_from, cases), len(self.learned_from) - 1)
+        influence = self.influence[places] * (self.learned_from[places] == cases)[:, None]
+        return np.asarray(influence[:, 0] + np.einsum("ij,ij->i", influence[:, 1:], columns))
+
     def uncertainty(self, columns: Floats) -> Floats:
         """The variance of the prediction itself, in units of the noise's."""
         ones = np.column_stack([np.ones(len(columns)), columns])
@@ -69,7 +75,7 @@ class Linear:
 
 
 def _prior_variances(cases: History, is_logged: Bools, is_positive: Bools) -> Floats:
-    effect = np.where(cases.is_measured, _EFFECT, _CATEGORY_EFFECT)
+    effect = np.where(cases.is_ordered, _EFFECT, _CATEGORY_EFFECT)
     effect = np.where(
         is_logged & is_positive, np.maximum(effect, _ELASTICITY * cases.values.std(axis=0)), effect
     )
@@ -94,7 +100,7 @@ def _screened(design: Design, values: Floats, target: Floats) -> Design:
 
 def fit_linear(
     cases: History, is_logged: Bools, is_positive: Bools, seed: int, progress: Progress = SILENT
-) -> Linear:
+) -> LinearModel:
     """For cases without gaps, whose amounts are already logs."""
     learned_from = stratified_sample(cases.effort, min(len(cases), _MOST_CASES), seed)
     cases = cases.take(learned_from)
@@ -104,10 +110,10 @@ def fit_linear(
     means, level = raw.mean(axis=0), target.mean()
     matrix, target = np.column_stack([np.ones(len(raw)), raw - means]), target - level
     prior = _prior_variances(cases, is_logged, is_positive)
-    variances, noise, trust = prior, 0.3 * target.var() + 1e-4, np.ones(len(target))
+    variances, noise, case_weights = prior, 0.3 * target.var() + 1e-4, np.ones(len(target))
     for iteration in range(_ITERATIONS):
         progress.check()
-        weighted = matrix * (trust / noise)[:, None]
+        weighted = matrix * (case_weights / noise)[:, None]
         covariance = np.linalg.inv(weighted.T @ matrix + np.diag(np.append(1e-6, 1 / variances[owners])))
         gains = weighted @ covariance
         coefficients = target @ gains
@@ -119,14 +125,14 @@ def fit_linear(
         variances = (np.bincount(owners, coefficients[1:] ** 2, width) + prior) / (
             np.bincount(owners, determined, width) + 1
         )
-        surprise = residuals**2 / noise + leverage / trust
-        noise = (trust @ residuals**2 + _NOISE_CASES * _NOISE**2) / (
+        squared_errors = residuals**2 / noise + leverage / case_weights
+        noise = (case_weights @ residuals**2 + _NOISE_CASES * _NOISE**2) / (
             len(target) - leverage.sum() + _NOISE_CASES
         )
-        trust = 1 / (_tail_degrees(residuals) + surprise)
-        trust /= trust.mean()
+        case_weights = 1 / (_tail_degrees(residuals) + squared_errors)
+        case_weights /= case_weights.mean()
     inflation = 1 / np.maximum(1 - leverage, 1e-6)
-    return Linear(
+    return LinearModel(
         design,
         means,
         float(level + coefficients[0]),

@@ -10,11 +10,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.features.history import History
+from engine.features.kernel_codes import ABSOLUTE, MISMATCH
 from engine.runtime.arrays import Bools, Floats, Ints
 from engine.runtime.compiled import compiled
 from engine.runtime.parallel import blocks, parallel_map
 from engine.runtime.progress import SILENT, Progress
-from engine.space.differences import CODES, MEASURED
 
 _IN_BAG = 0.65
 _MOST_CANDIDATES = 48  # features tried at a split
@@ -36,9 +37,9 @@ def _chance(first: int, second: int) -> float:
 @compiled
 def _goes_left(comparison: int, value: float, cut: float) -> bool:
     """A cut is a threshold, the key to a random half of the categories, or the bit of one label."""
-    if comparison == MEASURED:
+    if comparison == ABSOLUTE:
         return value <= cut
-    if comparison == CODES:
+    if comparison == MISMATCH:
         return _chance(int(cut), int(value) + 1) < 0.5
     return (int(value) >> int(cut)) & 1 == 1
 
@@ -51,10 +52,10 @@ def _random_cut(comparison: int, values: Floats, cases: Ints, key: int) -> float
         low, high = min(low, values[case]), max(high, values[case])
     if low == high:
         return np.nan
-    if comparison == MEASURED:
+    if comparison == ABSOLUTE:
         return float(low + _chance(key, 0) * (high - low))
     for attempt in range(200):
-        cut = np.floor(_chance(key, attempt) * (2.0**40 if comparison == CODES else 33))
+        cut = np.floor(_chance(key, attempt) * (2.0**40 if comparison == MISMATCH else 33))
         if _goes_left(comparison, low, cut) != _goes_left(comparison, high, cut):
             return float(cut)
     return np.nan
@@ -145,13 +146,25 @@ class Trees:
     numbers: Floats
     roots: Ints
     unseen: Bools  # cases x trees
-    out_of_bag: Floats  # each case's prediction by the trees that never saw it
+    held_out: Floats  # each case's prediction by the trees that never saw it
 
-    def predict(self, values: Floats) -> Floats:
+    def predict(self, logs: Floats) -> Floats:
+        return np.asarray(self.by_tree(logs).mean(axis=1))
+
+    def predict_without(self, logs: Floats, projects: Ints, cases: Ints) -> tuple[Floats, Floats]:
+        by_tree, unseen = self.by_tree(logs), self.unseen[cases]
+        return by_tree.mean(axis=1), np.einsum("ij,ij->i", by_tree[projects], unseen) / unseen.sum(axis=1)
+
+    def by_tree(self, values: Floats) -> Floats:
         """Projects x trees."""
         return _predict(
             self.comparisons, self.links, self.numbers, self.roots, np.ascontiguousarray(values)
         ).T
+
+
+def fit_trees(cases: History, target: Floats, learn_from: int, seed: int, progress: Progress) -> Trees:
+    """As a member of the trend."""
+    return grow_trees(cases.comparisons, cases.values, target, learn_from, seed, progress)
 
 
 def grow_trees(

@@ -1,1 +1,1 @@
-"""SHAP values, and the feature weights that follow from them."""
+"""How much each feature counts, and the SHAP values that can say so."""

@@ -2,14 +2,13 @@
 
 import threading
 import time
-import warnings
 from typing import Any
 
 import numpy as np
 
-from engine.learners.families import Learner
+from engine.learners.families import FAMILIES, Learner
 from engine.runtime.arrays import Floats
-from engine.runtime.libraries import IMPORT_LOCK
+from engine.runtime.libraries import lazy_import
 from engine.runtime.progress import SILENT, Progress
 
 _CHUNK_SECONDS = 0.004  # shap holds the GIL throughout a call, so calls are kept this short
@@ -21,13 +20,13 @@ class Explainer:
     """Interventional SHAP values against a background of cases without gaps."""
 
     def __init__(self, learner: Learner, background: Floats) -> None:
-        with IMPORT_LOCK, warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about its plotting library, which is not used
-            import shap
+        shap = self._shap = lazy_import(
+            "shap", quietly=True
+        )  # it warns about its plotting, which is not used
         self._learner, self._background = learner, background
         self.base = float(learner.predict(background).mean())
         self._trees: Any = None
-        if learner.family != "svr":
+        if FAMILIES[learner.family].is_trees:
             masker = shap.maskers.Independent(
                 learner.design.coarse_matrix(background), max_samples=len(background)
             )
@@ -55,7 +54,6 @@ class Explainer:
 
     def _of_any(self, case: Floats, progress: Progress) -> Floats:
         """Kernel SHAP over which features come from the case and which from the background."""
-        import shap
 
         def mean_prediction(coalitions: Floats) -> Floats:
             means = np.empty(len(coalitions))
@@ -69,7 +67,7 @@ class Explainer:
                 )
             return means
 
-        explainer = shap.KernelExplainer(mean_prediction, np.zeros((1, len(case))))
+        explainer = self._shap.KernelExplainer(mean_prediction, np.zeros((1, len(case))))
         # It draws from numpy's global generator, which must be seeded for it and left as it was for others.
         with _GLOBAL_RANDOM:
             state = np.random.get_state()  # noqa: NPY002

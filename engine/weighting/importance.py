@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.features.history import History
-from engine.learners.families import Learner
-from engine.recipe import Weighting
+from engine.learners.families import FAMILIES, Learner
+from engine.recipe import WEIGHTINGS, Weighting
 from engine.runtime.arrays import Floats
 from engine.runtime.progress import SILENT, Progress
 from engine.weighting.explainer import Explainer
@@ -34,20 +34,21 @@ class Attribution:
         return np.asarray(np.abs(self.values).std(axis=0))
 
     def weights(self, weighting: Weighting) -> Floats:
-        """All zero if the model found nothing. Epsilon is in standard deviations of effort, so free of its unit."""
-        scores = self.importance
-        if weighting.kind == "stability":
-            scores = scores / (self.variability + weighting.epsilon * self.learner.spread)
+        """All zero if the model found nothing. A kind that does not use SHAP gets the importances."""
+        score = WEIGHTINGS[weighting.kind].shap_scores
+        scores = score(self, weighting) if score else self.importance
         return scores / (scores.sum() or 1)
 
 
-def attribute(cases: History, weighting: Weighting, seed: int, progress: Progress = SILENT) -> Attribution:
+def shap_attribution(
+    cases: History, weighting: Weighting, seed: int, progress: Progress = SILENT
+) -> Attribution:
     """For cases without gaps."""
     progress.report(0, "Fitting the model that SHAP explains")
     learner, random = Learner.fit(weighting.family, cases, seed, progress), np.random.default_rng(seed)
     rows, size = weighting.most_cases, min(weighting.background, len(cases))
     draws = weighting.draws if size < len(cases) else 1
-    if weighting.family == "svr":
+    if not FAMILIES[weighting.family].is_trees:
         width = len(cases.features)
         affordable = _SVR_BUDGET / ((4 * width + 64) * (width + 20) * max(len(learner.model.support_), 1))
         rows = int(np.clip(affordable / 10, 12, rows))

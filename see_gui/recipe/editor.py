@@ -21,6 +21,12 @@ _SECTIONS = (
 )
 
 
+def _describe_choices(form: SettingsForm) -> None:
+    for path in settings.DESCRIPTIONS.keys() & form.controls.keys():
+        for place, description in enumerate(settings.DESCRIPTIONS[path].values()):
+            form.controls[path].setItemData(place, formats.tip(description), Qt.ItemDataRole.ToolTipRole)
+
+
 class RecipeEditor(QDialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent)
@@ -59,6 +65,7 @@ class RecipeEditor(QDialog):
         self.resize(1000, 520)
         for form in self.forms.values():
             form.edited.connect(self._edit)
+            _describe_choices(form)
         document.changed.connect(self._refresh)
         self._refresh()
 

@@ -3,27 +3,19 @@
 from dataclasses import replace
 
 from engine.errors import counted
-from engine.recipe import Recipe
+from engine.learners import families
+from engine.recipe import ADAPTATIONS, SIMILARITIES, WEIGHTINGS, Recipe
 from see_gui.core import formats
 from see_gui.widgets.settings_form import Setting, Span
 
-ADAPTATIONS = {
-    "closest": "Closest",
-    "mean": "Mean",
-    "median": "Median",
-    "inverse-distance": "Inverse-distance mean",
-    "similarity-weighted": "Similarity-weighted mean",
-    "local-model": "Local model",
-    "adjusted": "Adjusted",
+FAMILIES = {name: family.title for name, family in families.FAMILIES.items()}
+SHAP_KINDS = {name: kind.title for name, kind in WEIGHTINGS.items() if kind.uses_shap}
+# By a setting's path: what each of its choices does.
+DESCRIPTIONS = {
+    "weighting.kind": WEIGHTINGS.view(lambda kind: kind.description),
+    "similarity": SIMILARITIES.view(lambda similarity: similarity.description),
+    "adaptation": ADAPTATIONS.view(lambda adaptation: adaptation.description),
 }
-FAMILIES = {
-    "lightgbm": "LightGBM",
-    "xgboost": "XGBoost",
-    "forest": "Random forest",
-    "boosting": "Gradient boosting",
-    "svr": "SVR",
-}
-SHAP_KINDS = {"stability": "Stability-aware", "magnitude": "By magnitude"}
 OBJECTIVES = {"mmre": "Mean relative error", "mdmre": "Median relative error", "mae": "Mean absolute error"}
 SEARCH = (
     Setting(
@@ -138,8 +130,7 @@ WEIGHTS = (
         "weighting.kind",
         "Weights",
         "How much each feature counts when projects are compared.",
-        {"equal": "Equal", "trend": "From the trend"}
-        | {kind: f"SHAP, {name.lower()}" for kind, name in SHAP_KINDS.items()},
+        WEIGHTINGS.view(lambda kind: f"SHAP, {kind.title.lower()}" if kind.uses_shap else kind.title),
     ),
     Setting(
         "weighting.family", "Model", "The model whose SHAP values give the weights.", FAMILIES, _uses_shap
@@ -170,7 +161,7 @@ WEIGHTS = (
         "Epsilon",
         "Keeps a feature whose effect never varies from taking all the weight.",
         Span(0.000001, 10, 6, 0.01),
-        lambda recipe: recipe.weighting.kind == "stability",
+        lambda recipe: WEIGHTINGS[recipe.weighting.kind].uses_epsilon,
     ),
 )
 SIMILARITY = (
@@ -184,14 +175,14 @@ SIMILARITY = (
         "similarity",
         "Measure",
         "How the differences in each feature add up to one similarity.",
-        {"euclidean": "Euclidean", "manhattan": "Manhattan", "grey": "Grey relational"},
+        SIMILARITIES.view(lambda similarity: similarity.title),
     ),
     Setting(
         "rho",
         "Rho",
         "A lower value makes grey similarity fall off faster.",
         Span(0.01, 1, 2, 0.05),
-        lambda recipe: recipe.similarity == "grey",
+        lambda recipe: SIMILARITIES[recipe.similarity].uses_rho,
     ),
 )
 RETRIEVAL = (
@@ -204,13 +195,18 @@ RETRIEVAL = (
         "Also use every past project that is at least this similar.",
         Span(0, 1, 2, 0.05, "None"),
     ),
-    Setting("adaptation", "Adaptation", "How the analogues' efforts become one estimate.", ADAPTATIONS),
+    Setting(
+        "adaptation",
+        "Adaptation",
+        "How the analogues' efforts become one estimate.",
+        ADAPTATIONS.view(lambda adaptation: adaptation.title),
+    ),
     Setting(
         "local_family",
         "Local model",
         "The model that is fitted to the analogues.",
         FAMILIES,
-        lambda recipe: recipe.adaptation == "local-model",
+        lambda recipe: ADAPTATIONS[recipe.adaptation].uses_local_family,
     ),
 )
 
@@ -226,11 +222,13 @@ def stages(recipe: Recipe, feature_count: int) -> list[str]:
     retrieval = counted(recipe.k, "analogue")
     if recipe.threshold:
         retrieval = f"all {formats.percent(recipe.threshold)} similar, at least {recipe.k}"
-    is_local = recipe.adaptation == "local-model"
+    adaptation = ADAPTATIONS[recipe.adaptation]
     return [
         features,
         mixup,
         weights,
         retrieval,
-        f"local {FAMILIES[recipe.local_family]}" if is_local else ADAPTATIONS[recipe.adaptation].lower(),
+        f"local {FAMILIES[recipe.local_family]}"
+        if adaptation.uses_local_family
+        else adaptation.title.lower(),
     ]

@@ -14,7 +14,7 @@ from engine.metrics import score
 from engine.project.estimate import Estimate
 from engine.project.planned import PlannedProject
 from engine.project.project import Project
-from engine.recipe import Recipe, title_of
+from engine.recipe import ADAPTATIONS, Recipe, title_of
 from engine.runtime.memo import Memo
 from engine.runtime.progress import Progress
 from see_gui.core import formats
@@ -35,13 +35,7 @@ class Content:
 
 
 def _method(recipe: Recipe) -> str:
-    how = {
-        "adjusted": "Each analogue's actual effort is corrected for the ways in which this project differs, by a trend "
-        "learned from the whole history without that analogue. The estimate is the weighted geometric mean of the "
-        "adjusted efforts: multiply them, each raised to its weight.",
-        "local-model": "A model is fitted to the analogues alone, and applied to this project. The adjusted efforts "
-        "show its correction, spread evenly over the analogues.",
-    }.get(recipe.adaptation, "The estimate is the weighted mean of the analogues' efforts.")
+    how = ADAPTATIONS[recipe.adaptation].description
     return f"The past projects most like this one serve as its analogues. {how}"
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 
-from engine.runtime.libraries import IMPORT_LOCK
+from engine.runtime.libraries import lazy_import
 from engine.runtime.saving import write_atomically
 from resources import REPORT_TEMPLATE
 from see_gui.charts.chart import as_png
@@ -18,8 +18,7 @@ _DOTS_AN_INCH, _FOOT = 96, 28
 
 
 def as_html(content: Content, pictures: Mapping[str, QImage], *, for_screen: bool) -> str:
-    with IMPORT_LOCK:
-        import jinja2
+    jinja2 = lazy_import("jinja2")
     template = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -27,9 +26,10 @@ def as_html(content: Content, pictures: Mapping[str, QImage], *, for_screen: boo
         name: "data:image/png;base64," + base64.b64encode(as_png(picture)).decode()
         for name, picture in pictures.items()
     }
-    return template.from_string(REPORT_TEMPLATE.read_text(encoding="utf-8")).render(
+    page: str = template.from_string(REPORT_TEMPLATE.read_text(encoding="utf-8")).render(
         content.texts, pictures=sources, colours=LIGHT, for_screen=for_screen
     )
+    return page
 
 
 def as_pdf(html: str, title: str) -> bytes:

@@ -12,7 +12,7 @@ from PySide6.QtCore import QLockFile, QObject, QSettings, QTimer, Signal
 
 from engine.errors import InputError
 from engine.runtime.file_types import PROJECT_SUFFIX, TABLE_SUFFIXES, is_project_file
-from engine.runtime.libraries import IMPORT_LOCK
+from engine.runtime.libraries import lazy_import
 from engine.runtime.progress import Progress
 from see_gui.core.document import Document
 from see_gui.shell.recovery import Copy
@@ -33,12 +33,10 @@ _TABLES = f"Tables ({' '.join('*' + suffix for suffix in TABLE_SUFFIXES)});;All 
 @cache
 def load_workspace() -> type[Workspace]:
     """The heavy imports, which wait until the window is up."""
-    with IMPORT_LOCK:
-        import see_gui.importing.dialog  # noqa: F401
-        from see_gui.shell.workspace import Workspace
-
+    lazy_import("see_gui.importing.dialog")
+    workspace: type[Workspace] = lazy_import("see_gui.shell.workspace").Workspace
     gc.freeze()  # the collector need not walk the libraries' objects again and again
-    return Workspace
+    return workspace
 
 
 def recent_projects() -> list[Path]:

@@ -16,7 +16,7 @@ from engine.augmentation.mixup import mix_up
 from engine.evaluation.plans import SHAP_MIXUP_PAPER, ablation_arms
 from engine.evaluation.splits import make_splits
 from engine.evaluation.trials import run_trials
-from engine.learners.design import Design
+from engine.features.design import Design
 from engine.learners.families import LIGHTGBM
 from tests.benchmarks.harness import TARGETS, figure, in_new_process, timed
 from tests.data import DATA, as_cases, imported, projects, suite, suite_set

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from engine import EffortEstimator, InputError, Recipe, make_estimator
 from engine.analogy.pipeline import fit_pipeline
+from engine.analogy.retrieval import retrieve
+from engine.analogy.similarities.euclidean import EUCLIDEAN
 from engine.features.history import History
 from engine.metrics import score
-from engine.space.retrieval import retrieve
-from engine.space.similarity import distances
 from engine.tables.labels import LabelSet
 from tests.data import full_of_ties, maxwell_as_in_paper, needs_data, projects, suite_set
 
@@ -27,9 +27,9 @@ def leave_one_out_mmre(features, effort):
     """With ranges taken once from all cases, as the reference values are."""
     pipeline = fit_pipeline(Recipe(), History.of(features, effort), 0)
     cases = pipeline.cases
-    apart = distances(pipeline.space, cases.values, pipeline.weights, "euclidean", 0.5)
+    apart = EUCLIDEAN.distances(pipeline.space, cases.values, pipeline.weights)
     np.fill_diagonal(apart, np.inf)
-    found = [retrieve(row, "euclidean", 3) for row in apart]
+    found = [retrieve(row, EUCLIDEAN, 3) for row in apart]
     return score(cases.effort, np.array([one.share @ cases.effort[one.cases] / 3 for one in found])).mmre
 
 

@@ -13,11 +13,11 @@ from engine.evaluation.scores import ablation_gains, rank_trials, verdict
 from engine.evaluation.significance import holm, signed_rank_test
 from engine.evaluation.splits import Protocol, make_splits
 from engine.evaluation.trials import Trial, run_trials
+from engine.features.folds import inner_folds
 from engine.features.history import History
 from engine.metrics import Metrics
 from engine.recipe import RECIPES, Mixup, Recipe
 from engine.runtime.progress import Progress
-from engine.space.folds import inner_folds
 from tests.data import as_cases, projects
 
 ONCE = Protocol(folds=3, repeats=1)

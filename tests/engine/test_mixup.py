@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from engine.augmentation.imputation import impute_with_forests
-from engine.augmentation.mixup import Parentage, mix_up
+from engine.augmentation.mixup import ParentSampler, mix_up
 from engine.features.history import History
 from engine.learners.families import Learner
 from engine.recipe import Mixup
@@ -19,8 +19,8 @@ SECOND /= SECOND.sum(axis=1, keepdims=True)
 
 
 def test_equations_12_and_13():
-    assert Parentage(LINE).first(2) == pytest.approx(FIRST)
-    assert Parentage(LINE).second(np.arange(5)) == pytest.approx(SECOND)
+    assert ParentSampler(LINE).first(2) == pytest.approx(FIRST)
+    assert ParentSampler(LINE).second(np.arange(5)) == pytest.approx(SECOND)
 
 
 def test_parents_are_drawn_as_often_as_the_equations_say():
@@ -71,9 +71,9 @@ def test_a_far_outlier_is_rarely_a_parent():
 def test_a_thousand_features_do_not_underflow():
     random = np.random.default_rng(0)
     cases = History.of(random.normal(size=(20, 1_000)), 1 + random.random(20))
-    parentage = Parentage(cases)
-    assert parentage.first(5).sum() == pytest.approx(1)
-    assert parentage.second(np.arange(20)).sum(axis=1) == pytest.approx(1)
+    sampler = ParentSampler(cases)
+    assert sampler.first(5).sum() == pytest.approx(1)
+    assert sampler.second(np.arange(20)).sum(axis=1) == pytest.approx(1)
     assert 1 <= mix_up(cases, Mixup(kind="density"), 0).effective_parents < 20
 
 

@@ -10,8 +10,8 @@ from engine.analogy.pipeline import fit_pipeline
 from engine.features.history import History
 from engine.ranges.spread import Spread
 from engine.recipe import RECIPES
+from engine.trend.linear_trend import LinearTrend
 from engine.trend.trees import grow_trees
-from engine.trend.trend import LinearTrend
 from tests.data import needs_data, projects, suite, suite_set
 
 FEATURES, EFFORT = projects(80)
@@ -37,10 +37,10 @@ def test_an_identical_analogue_is_not_adjusted():
 
 
 def test_the_closed_form_for_leaving_a_case_out_equals_refitting_without_it():
-    slope = LinearTrend.fit(History.of(FEATURES, EFFORT), 0)
-    linear, target = slope.linear, np.log(slope.logs.effort)
-    matrix = np.column_stack([np.ones(80), linear.columns(slope.logs.values)])
-    fitted, precision = linear.predict(slope.logs.values)[0], np.linalg.inv(linear.covariance)
+    linear_trend = LinearTrend.fit(History.of(FEATURES, EFFORT), 0)
+    linear, target = linear_trend.model, np.log(linear_trend.logs.effort)
+    matrix = np.column_stack([np.ones(80), linear.columns(linear_trend.logs.values)])
+    fitted, precision = linear.predict(linear_trend.logs.values)[0], np.linalg.inv(linear.covariance)
     for case in (3, 40, 79):
         row = matrix[case]
         weight = (1 - 1 / linear.inflation[case]) / (row @ linear.covariance @ row)
@@ -48,7 +48,7 @@ def test_the_closed_form_for_leaving_a_case_out_equals_refitting_without_it():
         without = np.linalg.solve(
             precision - weight * np.outer(row, row), precision @ coefficients - weight * row * target[case]
         )
-        assert coefficients - linear.pulls[case] == pytest.approx(without, abs=1e-6)
+        assert coefficients - linear.influence[case] == pytest.approx(without, abs=1e-6)
         assert (target[case] - fitted[case]) * linear.inflation[case] == pytest.approx(
             target[case] - row @ without
         )
@@ -60,15 +60,15 @@ def test_the_trees_learn_as_well_as_scikit_learns_and_never_see_their_own_case()
     target = np.sin(6 * values[:, 0]) + (values[:, 1] > 0.5) + random.normal(0, 0.2, 600)
     trees = grow_trees(np.zeros(4, dtype=np.int64), values[:300], target[:300], 300, 0)
     theirs = ExtraTreesRegressor(random_state=0).fit(values[:300], target[:300]).predict(values[300:])
-    assert np.std(trees.predict(values[300:]).mean(axis=1) - target[300:]) < 1.1 * np.std(
+    assert np.std(trees.by_tree(values[300:]).mean(axis=1) - target[300:]) < 1.1 * np.std(
         theirs - target[300:]
     )
     noise = random.normal(size=300)
     assert (
         abs(
-            np.corrcoef(
-                grow_trees(np.zeros(4, dtype=np.int64), values[:300], noise, 300, 0).out_of_bag, noise
-            )[0, 1]
+            np.corrcoef(grow_trees(np.zeros(4, dtype=np.int64), values[:300], noise, 300, 0).held_out, noise)[
+                0, 1
+            ]
         )
         < 0.2
     )

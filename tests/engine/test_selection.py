@@ -10,8 +10,8 @@ from engine.features.history import History
 from engine.metrics import score
 from engine.recipe import Search
 from engine.runtime.progress import Cancelled, Progress
+from engine.selection.analogy_scorer import AnalogyScorer
 from engine.selection.front import Selection, Subset
-from engine.selection.scoring import Scorer
 from engine.selection.search import run_search
 from tests.data import full_of_ties, maxwell_as_in_paper, needs_data, projects, suite_set
 from tests.reference import brute_force_front, leave_one_out, squared_terms
@@ -62,7 +62,9 @@ def test_the_kernel_agrees_with_brute_force_among_ties(seed, count, k):
     history, chosen = History.of(features, effort), np.random.default_rng(seed).random(6) < 0.5
     chosen[seed % 6] = True
     expected = leave_one_out(squared_terms(features), effort, features.columns[chosen], k)
-    assert Scorer(history, Search(k=k), 0).estimates(chosen[None])[0] == pytest.approx(expected[history.rows])
+    assert AnalogyScorer(history, Search(k=k), 0).estimates(chosen[None])[0] == pytest.approx(
+        expected[history.rows]
+    )
 
 
 @settings(max_examples=9)
@@ -151,22 +153,22 @@ def test_an_exact_search_forecasts_its_time_and_can_be_cancelled():
     assert not partials[-1].exact
 
 
-def test_the_honest_curve_exposes_a_search_that_fits_noise():
+def test_the_nested_curve_exposes_a_search_that_fits_noise():
     random = np.random.default_rng(0)
     history = History.of(pd.DataFrame(random.random((40, 14))), random.lognormal(5, 0.8, 40))
-    found, honest = run_search(history, Search(), 0), nested_curve(history, Search(), 0)
-    assert honest.error_of(found.front[-1]) > 1.3 * found.front[-1].error
+    found, nested = run_search(history, Search(), 0), nested_curve(history, Search(), 0)
+    assert nested.error_of(found.front[-1]) > 1.3 * found.front[-1].error
 
 
 def test_the_suggestion_keeps_what_matters():
     history = History.of(*projects(150, noise=0.1))
-    honest = nested_curve(history, Search(), 0)
+    nested = nested_curve(history, Search(), 0)
     assert (
         {"size", "language"}
-        <= set(honest.suggestion(run_search(history, Search(), 0)).features)
+        <= set(nested.suggestion(run_search(history, Search(), 0)).features)
         <= {"size", "language", "complexity"}
     )
-    assert honest.chosen["size"] == 1 > 0.3 > honest.chosen["noise"]
+    assert nested.chosen["size"] == 1 > 0.3 > nested.chosen["noise"]
 
 
 def test_the_knee_is_where_the_front_bends():

@@ -135,7 +135,7 @@ def test_a_local_model_follows_its_analogues_and_gives_way_when_it_cannot(family
         analogy(10 * sizes["size"], 3),
         analogy(np.full(30, 7), 10),
     )
-    assert (fitted.gave_way, few.gave_way, level.gave_way) == (False, True, True)
+    assert (fitted.fell_back, few.fell_back, level.fell_back) == (False, True, True)
     assert (fitted.effort, few.effort, level.effort) == (
         pytest.approx(290, rel=0.1),
         pytest.approx(290),

@@ -34,7 +34,7 @@ def test_shap_weights_are_shown_adopted_and_explain_the_estimate(example, tmp_pa
     view.page.button.click()
     view.kind.choose("magnitude")
     example.settle()
-    table = view.weighing.result.table
+    table = view.analysis.result.table
     assert (table["Feature"][0], table["Weight"].sum()) == ("Function points", pytest.approx(1))
     assert all(chart.plot.items for chart in view.charts[:3])
     example.answers.append(tmp_path / "weights.xlsx")

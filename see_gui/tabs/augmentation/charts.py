@@ -6,7 +6,6 @@ import numpy as np
 
 from engine.analyses.augmentation import Augmented
 from engine.cases.profile import suits_log_axis
-from engine.features.encoding import Scale
 from engine.runtime.arrays import Floats
 from see_gui.charts.axis import Axis, shortened
 from see_gui.charts.chart import Chart
@@ -44,7 +43,7 @@ class CasePlane(Chart):
             return augmented.plane[0][:, chosen], augmented.plane[1][:, chosen]
         feature, (real, synthetic) = augmented.feature(chosen), augmented.values(chosen)
         real, synthetic = real[augmented.shown_real], synthetic[augmented.shown]
-        if feature.scale is Scale.NUMBER:
+        if feature.is_continuous:
             axis.describe(chosen, log=suits_log_axis(real))
             return real, synthetic
         levels, random = np.union1d(real, synthetic), np.random.default_rng(len(axis.orientation))

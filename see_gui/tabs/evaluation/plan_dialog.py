@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 from engine.analyses.evaluation import known_methods
 from engine.evaluation.plans import CURRENT, EvaluationPlan
 from engine.evaluation.splits import Protocol, make_splits
-from engine.recipe import title_of
+from engine.recipe import REFERENCES, title_of
 from engine.tables.options import Kind
+from see_gui.core import formats
 from see_gui.core.document import Document
 from see_gui.widgets.basics import STRETCH, Card, column, label, row
 from see_gui.widgets.condition import ConditionEditor
@@ -60,6 +61,8 @@ class PlanDialog(FormDialog):
         self._names = [CURRENT, *known_methods(project)]
         for name in self._names:
             item = QListWidgetItem("The current recipe" if name == CURRENT else title_of(name), self.methods)
+            if name in REFERENCES:
+                item.setToolTip(formats.tip(REFERENCES[name].description))
             item.setCheckState(
                 Qt.CheckState.Checked if name in project.plan.methods else Qt.CheckState.Unchecked
             )

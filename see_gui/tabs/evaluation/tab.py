@@ -63,7 +63,7 @@ class EvaluationTab(Tab):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._kept: StoredResult[Evaluation] = StoredResult(context, "evaluation", self._refresh_if_visible)
+        self._stored: StoredResult[Evaluation] = StoredResult(context, "evaluation", self._refresh_if_visible)
         self._shown: Evaluation | None = None
         self.preset = Choice("What to compare", chosen=self._choose_plan)
         self.preset.setMinimumWidth(280)
@@ -105,7 +105,7 @@ class EvaluationTab(Tab):
 
     @property
     def found(self) -> Evaluation | None:
-        return self._kept.result
+        return self._stored.result
 
     @property
     def selected(self) -> Score | None:
@@ -113,7 +113,7 @@ class EvaluationTab(Tab):
         return self._shown.scores[rows[0] if rows else 0] if self._shown else None
 
     def refresh(self) -> None:
-        project, found, is_running = self.document.project, self.found, self._kept.is_running
+        project, found, is_running = self.document.project, self.found, self._stored.is_running
         plans = {plan: name for name, plan in PRESETS.items()}
         self.preset.offer(plans | {project.plan: plans.get(project.plan, "Your own comparison")})
         self.preset.show_value(project.plan)
@@ -177,7 +177,7 @@ class EvaluationTab(Tab):
         self.use.setEnabled(self._selected_recipe() not in (None, self.document.project.recipe))
 
     def start(self) -> None:
-        self._kept.start("Evaluating", partial(evaluate_project, self.document.project))
+        self._stored.start("Evaluating", partial(evaluate_project, self.document.project))
 
     def _choose_plan(self, plan: EvaluationPlan) -> None:
         self.document.edit("change the evaluation", lambda project: replace(project, plan=plan))

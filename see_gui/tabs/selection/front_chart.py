@@ -74,7 +74,7 @@ class FrontChart(Chart):
         if self.found is None:
             return
         found, palette = self.found, colours()
-        selection, honest = found.selection, found.honest
+        selection, nested = found.selection, found.honest
         self.x_axis.describe("Number of features", whole=True)
         self.y_axis.describe(
             OBJECTIVES[selection.objective], write=lambda error: written_error(error, selection.objective)
@@ -86,8 +86,8 @@ class FrontChart(Chart):
         )
         self.dots(cloud, selection.cloud_errors, palette.faint, size=4, opacity=0.28)
         legend = [("●", palette.series[0], "As searched")]
-        if honest:
-            unseen = list(map(honest.error_of, selection.front))
+        if nested:
+            unseen = list(map(nested.error_of, selection.front))
             self.line(sizes, unseen, palette.series[1], style=DASHED)
             self.dots(sizes, unseen, palette.series[1], size=10, opacity=1, symbol="t1")
             spots += [

@@ -6,12 +6,18 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace as changed
 
-from engine.analyses.feature_search import SubsetDetail, examine, exploration_tables, explore, prove
+from engine.analyses.feature_search import (
+    SubsetDetail,
+    feature_search_tables,
+    prove_front,
+    score_subset,
+    search_features,
+)
 from engine.project.results import FeatureSearch
 from engine.recipe import Search
 from engine.selection.front import Subset
 from see_gui.charts.actual_estimated import ActualEstimated
-from see_gui.recipe.adopting import adopt
+from see_gui.recipe.adopt import adopt
 from see_gui.recipe.settings import SEARCH
 from see_gui.tabs.selection.feature_grid import FeatureGrid
 from see_gui.tabs.selection.front_chart import FrontChart, written_error
@@ -35,7 +41,7 @@ class FrontView(Tab):
         super().__init__(context)
         self.detail: SubsetDetail | None = None
         self._chosen: tuple[str, ...] | None = None  # None follows the suggestion
-        self._kept: StoredResult[FeatureSearch] = StoredResult(
+        self._stored: StoredResult[FeatureSearch] = StoredResult(
             context, "exploration", self._refresh_if_visible
         )
         self._examined: tuple[object, ...] = ()
@@ -77,7 +83,7 @@ class FrontView(Tab):
 
     @property
     def found(self) -> FeatureSearch | None:
-        return self._kept.result
+        return self._stored.result
 
     @property
     def is_current(self) -> bool:
@@ -100,7 +106,7 @@ class FrontView(Tab):
             return
         found, project = self.found, self.document.project
         if found is None:
-            if self._kept.is_running:
+            if self._stored.is_running:
                 self.page.show_empty("Searching…", _PURPOSE)
             else:
                 self.page.show_empty(
@@ -119,7 +125,10 @@ class FrontView(Tab):
             self.jobs.drop("subset")
             if features:
                 self.jobs.start(
-                    "subset", "Scoring the subset", partial(examine, project, features), self._show_detail
+                    "subset",
+                    "Scoring the subset",
+                    partial(score_subset, project, features),
+                    self._show_detail,
                 )
             else:
                 self.scatter.show_estimates(np.empty(0), np.empty(0), str, "")
@@ -134,7 +143,7 @@ class FrontView(Tab):
 
     def _advice(self, found: FeatureSearch) -> str:
         if found.honest is None or found.suggestion is None:
-            if self._kept.is_running:
+            if self._stored.is_running:
                 return ""
             why = (
                 "There are too few cases to check them."
@@ -159,7 +168,7 @@ class FrontView(Tab):
         self.refresh()
 
     def _enable_tools(self) -> None:
-        found, is_idle = self.found, not self._kept.is_running
+        found, is_idle = self.found, not self._stored.is_running
         self.search.setEnabled(is_idle and not self.document.cases.obstacle)
         self.search.setVisible(found is not None)
         self.prove.setVisible(found is not None and not found.selection.exact)
@@ -170,11 +179,13 @@ class FrontView(Tab):
 
     def start_search(self) -> None:
         self._chosen = None
-        self._kept.start("Searching subsets", partial(explore, self.document.project))
+        self._stored.start("Searching subsets", partial(search_features, self.document.project))
 
     def start_proof(self) -> None:
         if self.found:
-            self._kept.start("Checking every subset", partial(prove, self.document.project, self.found))
+            self._stored.start(
+                "Checking every subset", partial(prove_front, self.document.project, self.found)
+            )
 
     def _set_search(self, name: str, search: Search) -> None:
         self.document.edit(name, lambda project: replace(project, search=search))
@@ -201,7 +212,7 @@ class FrontView(Tab):
 
     def _export(self) -> None:
         if found := self.found:
-            export(self, self.jobs, "Pareto front", partial(exploration_tables, found))
+            export(self, self.jobs, "Pareto front", partial(feature_search_tables, found))
 
     def _use_subset(self) -> None:
         adopt(self.context, self.document.project.recipe.with_subset(self.features), "this subset")

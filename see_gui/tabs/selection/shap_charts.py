@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from engine.analyses.shap_analysis import Weighing
+from engine.analyses.shap_analysis import ShapAnalysis
 from see_gui.charts.chart import DASHED, Chart
 from see_gui.core import formats
 from see_gui.core.theme import colours
@@ -13,39 +13,39 @@ _MOST_FEATURES = 9
 
 
 class _ShapChart(Chart):
-    weighing: Weighing | None = None
+    analysis: ShapAnalysis | None = None
     unit = ""
 
-    def show_weighing(self, weighing: Weighing, unit: str) -> None:
-        if weighing is not self.weighing or unit != self.unit:
-            self.weighing, self.unit = weighing, unit
+    def show_analysis(self, analysis: ShapAnalysis, unit: str) -> None:
+        if analysis is not self.analysis or unit != self.unit:
+            self.analysis, self.unit = analysis, unit
             self.redraw()
 
     def draw(self) -> None:
-        if self.weighing:
-            names = list(self.weighing.cases.names[:_MOST_FEATURES])
+        if self.analysis:
+            names = list(self.analysis.cases.names[:_MOST_FEATURES])
             self.name_rows(names)
-            self.draw_features(self.weighing, names)
+            self.draw_features(self.analysis, names)
 
-    def draw_features(self, weighing: Weighing, names: list[str]) -> None:
+    def draw_features(self, analysis: ShapAnalysis, names: list[str]) -> None:
         raise NotImplementedError
 
     def describe_value(self, case: int, feature: int) -> str:
-        assert self.weighing is not None
-        cases = self.weighing.cases
+        assert self.analysis is not None
+        cases = self.analysis.cases
         value = formats.an_input(cases.features[feature].decode(cases.values[case, feature]))
-        effect = formats.signed(self.weighing.values[case, feature])
-        return f"{self.weighing.names[case]}\n{cases.names[feature]} = {value}\n{effect} {self.unit}"
+        effect = formats.signed(self.analysis.values[case, feature])
+        return f"{self.analysis.names[case]}\n{cases.names[feature]} = {value}\n{effect} {self.unit}"
 
 
 class WeightBars(_ShapChart):
-    def draw_features(self, weighing: Weighing, names: list[str]) -> None:
+    def draw_features(self, analysis: ShapAnalysis, names: list[str]) -> None:
         table, rows, (blue, orange, *_) = (
-            weighing.table[: len(names)],
+            analysis.table[: len(names)],
             np.arange(len(names)),
             colours().series,
         )
-        total = weighing.table["Importance"].sum() or 1
+        total = analysis.table["Importance"].sum() or 1
         importance, spread, weight = (
             table["Importance"].to_numpy() / total,
             table["Spread"].to_numpy() / total,
@@ -79,9 +79,9 @@ def _swarm(values: np.ndarray, reach: float) -> np.ndarray:
 
 
 class Beeswarm(_ShapChart):
-    def draw_features(self, weighing: Weighing, names: list[str]) -> None:
-        palette, step = colours(), -(-len(weighing.names) // 200)
-        values, heights = weighing.values[::step, : len(names)], weighing.heights[::step, : len(names)]
+    def draw_features(self, analysis: ShapAnalysis, names: list[str]) -> None:
+        palette, step = colours(), -(-len(analysis.names) // 200)
+        values, heights = analysis.values[::step, : len(names)], analysis.heights[::step, : len(names)]
         y = np.column_stack([row + _swarm(one, np.abs(values).max()) for row, one in enumerate(values.T)])
         self.x_axis.describe(formats.with_unit("Effect on effort", self.unit))
         self.line([0, 0], [-0.5, len(names) - 0.5], palette.faint, width=1, style=DASHED)
@@ -103,8 +103,8 @@ class Beeswarm(_ShapChart):
 
 
 class CaseHeatmap(_ShapChart):
-    def draw_features(self, weighing: Weighing, names: list[str]) -> None:
-        palette, values = colours(), weighing.values[:, : len(names)]
+    def draw_features(self, analysis: ShapAnalysis, names: list[str]) -> None:
+        palette, values = colours(), analysis.values[:, : len(names)]
         reach = float(np.quantile(np.abs(values), 0.97))
         self.x_axis.describe("Cases, from least to most effort", whole=True)
         self.heatmap(values.T, -reach, reach, [palette.series[0], palette.surface, palette.series[1]])
@@ -122,7 +122,7 @@ class FamilyHeatmap(_ShapChart):
             self.shares = shares
             self.redraw()
 
-    def draw_features(self, weighing: Weighing, names: list[str]) -> None:
+    def draw_features(self, analysis: ShapAnalysis, names: list[str]) -> None:
         families = list(FAMILIES.values())
         self.x_axis.describe(
             "Model family",

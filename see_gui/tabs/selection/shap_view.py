@@ -5,10 +5,10 @@ from functools import partial
 import pandas as pd
 from msgspec.structs import replace
 
-from engine.analyses.shap_analysis import Weighing, compare_families, weigh
+from engine.analyses.shap_analysis import ShapAnalysis, analyse_shap, compare_families
 from engine.recipe import Weighting
 from see_gui.core.live_result import LiveResult
-from see_gui.recipe.adopting import adopt
+from see_gui.recipe.adopt import adopt
 from see_gui.recipe.settings import FAMILIES, SHAP_KINDS
 from see_gui.tabs.selection.shap_charts import Beeswarm, CaseHeatmap, FamilyHeatmap, WeightBars
 from see_gui.tabs.tab import Context, Tab
@@ -27,7 +27,7 @@ class ShapView(Tab):
         super().__init__(context)
         self._is_wanted = self._compares = False
         self._trial = Weighting(kind="stability")  # what is shown while the recipe has no SHAP weights
-        self.weighing: LiveResult[Weighing] = LiveResult(
+        self.analysis: LiveResult[ShapAnalysis] = LiveResult(
             self.jobs, "shap", "Working out SHAP values", self._refresh_if_visible
         )
         self.shares: LiveResult[pd.DataFrame] = LiveResult(
@@ -81,15 +81,15 @@ class ShapView(Tab):
             return
         recipe = project.recipe
         basis = project.basis(recipe.features, recipe.search, recipe.imputation, recipe.mixup)
-        self.weighing.follow((basis, weighting), partial(weigh, project, weighting, memo))
+        self.analysis.follow((basis, weighting), partial(analyse_shap, project, weighting, memo))
         if self._compares:
             self.shares.follow(
                 (basis, replace(weighting, kind="equal", family="svr")),
                 partial(compare_families, project, weighting, memo),
             )
         if (
-            not self.page.show_state(self.weighing, "Working out SHAP values…", _PURPOSE)
-            or self.weighing.result is None
+            not self.page.show_state(self.analysis, "Working out SHAP values…", _PURPOSE)
+            or self.analysis.result is None
         ):
             return
         self.use.setVisible(not recipe.weighting.uses_shap)
@@ -97,7 +97,7 @@ class ShapView(Tab):
         self.compare.setVisible(not self._compares or self.shares.failure is not None)
         self.families.show_shares(self.shares.result)
         for chart in self.charts:
-            chart.show_weighing(self.weighing.result, project.cases.unit)
+            chart.show_analysis(self.analysis.result, project.cases.unit)
 
     def start(self) -> None:
         self._is_wanted = True
@@ -117,7 +117,7 @@ class ShapView(Tab):
         adopt(self.context, replace(self.document.project.recipe, weighting=self.weighting), "these weights")
 
     def _export(self) -> None:
-        if found := self.weighing.result:
+        if found := self.analysis.result:
             values = pd.DataFrame(found.values, pd.Index(found.names, name="Case"), found.cases.names)
             tables = {"Weights": found.table, "SHAP values": values.reset_index(allow_duplicates=True)}
             if self.shares.result is not None:

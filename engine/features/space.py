@@ -1,4 +1,4 @@
-"""How far apart, and how similar, projects are."""
+"""Cases as points, with their features on one scale."""
 
 from __future__ import annotations
 
@@ -6,31 +6,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.features.encoding import Scale
+from engine.features.differences import fill_differences, weighted_sums
 from engine.features.history import History
-from engine.recipe import Scaling, Similarity
+from engine.features.kernel_codes import SQUARES
+from engine.features.log_scale import LogScale
+from engine.recipe import Scaling
 from engine.runtime.arrays import Floats, Ints
-from engine.space.differences import (
-    ABSOLUTES,
-    BITS,
-    CODES,
-    GREY,
-    MEASURED,
-    SQUARES,
-    fill_differences,
-    weighted_sums,
-)
-from engine.space.logs import LogScale
 
-_COMPARISONS = {Scale.NUMBER: MEASURED, Scale.RANK: MEASURED, Scale.CATEGORY: CODES, Scale.LABELS: BITS}
-_TERMS = {"euclidean": SQUARES, "manhattan": ABSOLUTES, "grey": GREY}
 BLOCK_CELLS = (
     500_000  # distances worked out at a time, so that memory never grows with the square of the cases
 )
-
-
-def comparisons_of(history: History) -> Ints:
-    return np.array([_COMPARISONS[feature.scale] for feature in history.features], dtype=np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,14 +31,14 @@ class Space:
     @classmethod
     def around(cls, history: History, scaling: Scaling) -> Space:
         logs = LogScale.of(history) if scaling == "log" else None
-        values, measured = logs.apply(history.values) if logs else history.values, history.is_measured
+        values, measured = logs.apply(history.values) if logs else history.values, history.is_ordered
         # Under "log", two cases drawn at random are about as far apart in a number as two categories are.
         spread = (
             np.ptp(values, axis=0) if scaling == "range" else values.std(axis=0) * (np.sqrt(2) if logs else 1)
         )
         spread = np.where(measured, np.where(spread * np.ptp(values, axis=0) > 0, spread, np.inf), 1.0)
         origin = np.where(measured, values.min(axis=0), 0.0)
-        return cls(comparisons_of(history), origin, spread, np.empty(0), logs).holding(history.values)
+        return cls(history.comparisons, origin, spread, np.empty(0), logs).holding(history.values)
 
     def place(self, values: Floats) -> Floats:
         return np.ascontiguousarray(
@@ -79,18 +64,3 @@ class Space:
         """Queries x cases, by default the squared distances. `weights` are for all queries, or for each."""
         weights = np.ascontiguousarray(np.where(np.isnan(values), 0.0, weights))
         return weighted_sums(self.comparisons, self.points, self.place(values), weights, term, float(rho))
-
-
-def distances(space: Space, values: Floats, weights: Floats, measure: Similarity, rho: float = 1.0) -> Floats:
-    """Queries x cases, over the features that each query knows, with their weights renormalised.
-
-    For Manhattan and grey similarity, the distance is one minus the similarity.
-    """
-    known = np.where(np.isnan(values), 0.0, weights)
-    total = known.sum(axis=1, keepdims=True)
-    sums = space.weighted_sums(values, known / np.where(total > 0, total, 1.0), _TERMS[measure], rho)
-    return np.sqrt(sums, out=sums) if measure == "euclidean" else sums
-
-
-def similarity_of(distance: Floats, measure: Similarity) -> Floats:
-    return np.exp(-distance) if measure == "euclidean" else np.maximum(1 - distance, 0.0)

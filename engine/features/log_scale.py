@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.features.encoding import Scale
 from engine.features.history import History
 from engine.runtime.arrays import Bools, Floats
 
@@ -27,12 +26,7 @@ class LogScale:
         is_logged, offset = np.zeros(len(cases.features), dtype=bool), np.zeros(len(cases.features))
         for column, (feature, values) in enumerate(zip(cases.features, cases.values.T, strict=True)):
             low, high = values.min(), values.max()
-            if (
-                feature.scale is Scale.NUMBER
-                and not feature.is_date
-                and low >= 0
-                and ((values > low) & (values < high)).any()
-            ):
+            if feature.is_quantity and low >= 0 and ((values > low) & (values < high)).any():
                 is_logged[column], offset[column] = (
                     True,
                     0 if low > 0 else _ZERO_OFFSET * np.median(values[values > 0]),
@@ -41,7 +35,7 @@ class LogScale:
             cases.values
         )
         spread = logs.std(axis=0)
-        reach = np.where(cases.is_measured, spread * np.where(is_logged & (spread > _WIDE), 8, 2), np.inf)
+        reach = np.where(cases.is_ordered, spread * np.where(is_logged & (spread > _WIDE), 8, 2), np.inf)
         reach = np.where(is_logged, np.minimum(reach, np.log(100)), reach)
         return cls(is_logged, offset, logs.min(axis=0) - reach, logs.max(axis=0) + reach)
 

@@ -1,4 +1,4 @@
-"""The baselines that take every feature, or climb one feature at a time."""
+"""The baselines that take every feature, or add or remove one feature at a time."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ def all_features(scorer: Scorer) -> Subset:
     return scorer.subset(subsets[0], scorer.score(subsets)[0])
 
 
-def climb(scorer: Scorer, *, forward: bool) -> Subset:
+def sequential_search(scorer: Scorer, *, forward: bool) -> Subset:
     """Adds (or removes) whichever feature helps most, until none does."""
     chosen = scorer.with_pinned(np.full((1, len(scorer.free)), not forward))[0]
     error = scorer.score(chosen[None])[0] if chosen.any() else np.inf

@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from engine.features.kernel_codes import ABSOLUTE, ABSOLUTES, GREY, MISMATCH, SQUARES
 from engine.runtime.arrays import Floats, Ints
 from engine.runtime.compiled import compiled
 
-MEASURED, CODES, BITS = 0, 1, 2
-SQUARES, ABSOLUTES, GREY = 0, 1, 2
 _STRIP = 2048  # cases at a time, so that a strip of every feature stays in the cache across queries
 
 
@@ -22,10 +21,10 @@ def _bit_count(bits: int) -> int:
 @compiled
 def fill_differences(comparison: int, ours: float, theirs: Floats, out: Floats) -> None:
     """How one value of a feature differs from many. Sets of labels differ by Jaccard's distance."""
-    if comparison == MEASURED:
+    if comparison == ABSOLUTE:
         for case in range(len(theirs)):
             out[case] = abs(ours - theirs[case])
-    elif comparison == CODES:
+    elif comparison == MISMATCH:
         for case in range(len(theirs)):
             out[case] = 1.0 if ours != theirs[case] else 0.0
     else:

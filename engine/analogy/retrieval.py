@@ -6,11 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.recipe import Similarity
+from engine.analogy.similarity import Similarity
+from engine.features.kernel_codes import TIE
 from engine.runtime.arrays import Floats, Ints
-from engine.space.similarity import similarity_of
-
-TIE = 1e-9  # squared distances this close are equal
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +41,9 @@ def retrieve(distance: Floats, measure: Similarity, k: int, threshold: float | N
     # Sharing the places that are left keeps the order of the spreadsheet from deciding the answer.
     share = np.where(is_tied, (k - np.count_nonzero(~is_tied)) / np.count_nonzero(is_tied), 1.0)
     if threshold is not None:
-        similar = np.flatnonzero(similarity_of(distance, measure) >= threshold - TIE)
+        similar = np.flatnonzero(measure.from_distance(distance) >= threshold - TIE)
         if len(similar) >= k:
             cases, share = similar, np.ones(len(similar))
     order = np.argsort(distance[cases], kind="stable")
     cases = cases[order]
-    return Retrieved(cases, distance[cases], similarity_of(distance[cases], measure), share[order])
+    return Retrieved(cases, distance[cases], measure.from_distance(distance[cases]), share[order])

@@ -1,0 +1,1 @@
+"""The reference methods that recipes are measured against, one file each."""

@@ -1,1 +1,0 @@
-"""Cases as points: their encoding, how similar they are, and which are nearest."""
