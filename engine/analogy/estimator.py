@@ -170,8 +170,8 @@ class EffortEstimator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self._columns, self.n_features_in_ = frame.columns, len(frame.columns)
         if _has_names(X) and all(isinstance(name, str) for name in X):
             self.feature_names_in_ = np.array(frame.columns, dtype=object)
-        else:
-            vars(self).pop("feature_names_in_", None)  # of an earlier fit
+        elif hasattr(self, "feature_names_in_"):  # of an earlier fit
+            del self.feature_names_in_
         return self
 
     def _encode(self, X: Any) -> Floats:

@@ -1,12 +1,17 @@
 """Options that change one stage of the recipe. Their choices are those of the registries."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
 from engine.recipe import ADAPTATIONS, SIMILARITIES, WEIGHTINGS, Recipe
 
-_CHOICES = {"weighting": WEIGHTINGS, "similarity": SIMILARITIES, "adaptation": ADAPTATIONS}
+_CHOICES: dict[str, Collection[str]] = {
+    "weighting": WEIGHTINGS,
+    "similarity": SIMILARITIES,
+    "adaptation": ADAPTATIONS,
+}
 
 
 def add_recipe_options(command: ArgumentParser) -> None:

@@ -25,7 +25,7 @@ class _Checksummed(CompileResultCacheImpl):
 
 
 class SelfRepairingCache(FunctionCache):
-    _impl_class = _Checksummed  # type: ignore[assignment]
+    _impl_class = _Checksummed
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:

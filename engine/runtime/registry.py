@@ -60,7 +60,8 @@ class Registry(Mapping[str, Definition]):
 
 class _View(Mapping[str, Part]):
     def __init__(self, source: Mapping[str, Definition], part: Callable[[Definition], Part]) -> None:
-        self._names, self._look_up = source, lambda name: part(source[name])
+        self._names = source.keys()
+        self._look_up: Callable[[str], Part] = lambda name: part(source[name])
 
     def __getitem__(self, name: str) -> Part:
         return self._look_up(name)

@@ -26,7 +26,7 @@ class Date(OrderedFeature):
 
     def _encode(self, value: Any) -> float:
         try:
-            return pd.Timestamp(value).timestamp() / _SECONDS_A_DAY
+            return float(pd.Timestamp(value).timestamp()) / _SECONDS_A_DAY
         except (ValueError, TypeError) as error:
             raise InputError(f"In column {quoted(self.name)}, {quoted(value)} is not a date.") from error
 
