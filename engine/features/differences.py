@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.features.kernel_codes import ABSOLUTE, ABSOLUTES, GREY, MISMATCH, SQUARES
+from engine.features.kernel_codes import ABSOLUTE, ABSOLUTES, GREY, JACCARD, MISMATCH, OWN, SQUARES
 from engine.runtime.arrays import Floats, Ints
 from engine.runtime.compiled import compiled
 
@@ -27,18 +27,31 @@ def fill_differences(comparison: int, ours: float, theirs: Floats, out: Floats) 
     elif comparison == MISMATCH:
         for case in range(len(theirs)):
             out[case] = 1.0 if ours != theirs[case] else 0.0
-    else:
+    elif comparison == JACCARD:
         for case in range(len(theirs)):
             first, second = int(ours), int(theirs[case])
             out[case] = _bit_count(first ^ second) / max(_bit_count(first | second), 1)
+    else:
+        for case in range(len(theirs)):
+            out[case] = theirs[case]
 
 
 @compiled
-def _extremes(comparisons: Ints, points: Floats, query: Floats, weights: Floats) -> tuple[float, float]:
+def to_compare(comparison: int, points: Floats, tables: Floats, feature: int, query: int) -> Floats:
+    """What `fill_differences` takes as `theirs`: the cases' values, or differences that are worked out already."""
+    row: Floats = points[feature] if comparison < OWN else tables[comparison - OWN, query]
+    return row
+
+
+@compiled
+def _extremes(
+    comparisons: Ints, points: Floats, tables: Floats, query: int, values: Floats, weights: Floats
+) -> tuple[float, float]:
     least, most, scratch = np.inf, 0.0, np.empty(points.shape[1])
-    for feature in range(len(query)):
+    for feature in range(len(values)):
         if weights[feature] > 0:
-            fill_differences(comparisons[feature], query[feature], points[feature], scratch)
+            theirs = to_compare(comparisons[feature], points, tables, feature, query)
+            fill_differences(comparisons[feature], values[feature], theirs, scratch)
             for difference in scratch:
                 least, most = min(least, difference), max(most, difference)
     return least, most
@@ -46,14 +59,14 @@ def _extremes(comparisons: Ints, points: Floats, query: Floats, weights: Floats)
 
 @compiled
 def weighted_sums(
-    comparisons: Ints, points: Floats, queries: Floats, weights: Floats, term: int, rho: float
+    comparisons: Ints, points: Floats, tables: Floats, queries: Floats, weights: Floats, term: int, rho: float
 ) -> Floats:
     """Queries x cases: the weighted sum of a term of each feature's difference."""
     count = points.shape[1]
     totals, scratch = np.zeros((len(queries), count)), np.empty(_STRIP)
     least, damping = np.zeros(len(queries)), np.ones(len(queries))
     for query in range(len(queries) if term == GREY else 0):
-        lowest, highest = _extremes(comparisons, points, queries[query], weights[query])
+        lowest, highest = _extremes(comparisons, points, tables, query, queries[query], weights[query])
         if highest > 0:
             least[query], damping[query] = lowest, rho * highest
     for start in range(0, count, _STRIP):
@@ -63,8 +76,9 @@ def weighted_sums(
             for feature in range(len(comparisons)):
                 weight = weights[query, feature]
                 if weight > 0:
+                    theirs = to_compare(comparisons[feature], points, tables, feature, query)
                     fill_differences(
-                        comparisons[feature], queries[query, feature], points[feature, start:end], scratch
+                        comparisons[feature], queries[query, feature], theirs[start:end], scratch
                     )
                     _add_terms(total, scratch, weight, term, floor, damp)
     return totals

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, Self
 
@@ -15,6 +15,8 @@ from engine.runtime.memo import cached_property
 from engine.runtime.registry import Registry
 from engine.tables.labels import as_text, match_key
 
+# From some values and some others: how each of the first differs from each of the second, from 0 to 1.
+Difference = Callable[[Floats, Floats], Floats]
 # A column goes to the first kind, by position, that takes it.
 FEATURE_KINDS: Registry[type[Feature]] = Registry("kind of feature", "engine.features.kinds")
 
@@ -51,7 +53,8 @@ class Feature(ABC):
     """One of the user's columns. A case's value is one float, with NaN for a gap.
 
     Unless the kind `is_ordered`, that float is a code which nothing averages or scales. So it can stand for a
-    richer value that the feature itself holds, and that its `model_columns` spread over many columns.
+    richer value that the feature itself holds, which its `learn_difference` compares and its `model_columns` spread
+    over many columns.
     """
 
     name: str
@@ -76,6 +79,10 @@ class Feature(ABC):
     @abstractmethod
     def fill_value(self, known: Floats) -> float:
         """What a gap in the history becomes, given the values that are there."""
+
+    def learn_difference(self, values: Floats) -> Difference:
+        """For a kind whose `difference` is OWN. `values` are the training cases', without gaps."""
+        raise NotImplementedError
 
     def encode_value(self, value: Any) -> float:
         return np.nan if value is None or pd.isna(value) or value == "" else self._encode(value)

@@ -13,6 +13,7 @@ import pandas as pd
 from engine.errors import InputError, listed, quoted
 from engine.features.encoding import as_frame, encode_frame, learn_feature
 from engine.features.feature import Feature
+from engine.features.kernel_codes import OWN
 from engine.runtime.arrays import Bools, Floats, Ints
 from engine.runtime.memo import cached_property
 
@@ -61,7 +62,9 @@ class History:
     @cached_property
     def comparisons(self) -> Ints:
         """How each feature's values differ, as the compiled loops are told it."""
-        return np.array([feature.difference for feature in self.features], dtype=np.int64)
+        codes = np.array([feature.difference for feature in self.features], dtype=np.int64)
+        codes[codes == OWN] += np.arange(np.count_nonzero(codes == OWN))
+        return codes
 
     @cached_property
     def digest(self) -> bytes:

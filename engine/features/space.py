@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.features.differences import fill_differences, weighted_sums
+from engine.features.differences import fill_differences, to_compare, weighted_sums
+from engine.features.feature import Difference
 from engine.features.history import History
-from engine.features.kernel_codes import SQUARES
+from engine.features.kernel_codes import OWN, SQUARES
 from engine.features.log_scale import LogScale
 from engine.recipe import Scaling
 from engine.runtime.arrays import Floats, Ints
@@ -26,7 +27,8 @@ class Space:
     origin: Floats
     spread: Floats  # infinite for a number that never varies, so that it tells no projects apart
     points: Floats  # features x cases
-    logs: LogScale | None = None
+    logs: LogScale | None
+    own: dict[int, Difference]  # by feature, for those that work out their own differences
 
     @classmethod
     def around(cls, history: History, scaling: Scaling) -> Space:
@@ -38,7 +40,11 @@ class Space:
         )
         spread = np.where(measured, np.where(spread * np.ptp(values, axis=0) > 0, spread, np.inf), 1.0)
         origin = np.where(measured, values.min(axis=0), 0.0)
-        return cls(history.comparisons, origin, spread, np.empty(0), logs).holding(history.values)
+        own = {
+            column: history.features[column].learn_difference(history.values[:, column])
+            for column in np.flatnonzero(history.comparisons >= OWN).tolist()
+        }
+        return cls(history.comparisons, origin, spread, np.empty(0), logs, own).holding(history.values)
 
     def place(self, values: Floats) -> Floats:
         return np.ascontiguousarray(
@@ -52,15 +58,26 @@ class Space:
     def __len__(self) -> int:
         return int(self.points.shape[1])
 
+    def tables(self, values: Floats) -> Floats:
+        """Features x queries x cases: the differences that the compiled loops cannot work out."""
+        tables = np.zeros((len(self.own), len(values), len(self)))
+        for table, (column, difference) in zip(tables, self.own.items(), strict=True):
+            if (known := ~np.isnan(values[:, column])).any():
+                table[known] = difference(values[known, column], self.points[column])
+        return tables
+
     def differences(self, values: Floats, cases: Ints) -> Floats:
         """Cases x features: how one project differs from some of the cases; 0 where it is unknown."""
         points, placed = np.ascontiguousarray(self.points[:, cases]), self.place(values)
-        found = np.zeros(points.shape)
-        for column in np.flatnonzero(~np.isnan(placed)):
-            fill_differences(self.comparisons[column], placed[column], points[column], found[column])
+        found, tables = np.zeros(points.shape), np.ascontiguousarray(self.tables(values[None])[..., cases])
+        for column in np.flatnonzero(~np.isnan(placed)).tolist():
+            theirs = to_compare(self.comparisons[column], points, tables, column, 0)
+            fill_differences(self.comparisons[column], placed[column], theirs, found[column])
         return found.T
 
     def weighted_sums(self, values: Floats, weights: Floats, term: int = SQUARES, rho: float = 1.0) -> Floats:
         """Queries x cases, by default the squared distances. `weights` are for all queries, or for each."""
         weights = np.ascontiguousarray(np.where(np.isnan(values), 0.0, weights))
-        return weighted_sums(self.comparisons, self.points, self.place(values), weights, term, float(rho))
+        return weighted_sums(
+            self.comparisons, self.points, self.tables(values), self.place(values), weights, term, float(rho)
+        )

@@ -21,6 +21,7 @@ class AnalogyScorer(Scorer):
     def __init__(self, history: History, search: Search, seed: int, progress: Progress = SILENT) -> None:
         super().__init__(history, search, seed, progress)
         self._space = Space.around(self.cases, "range")
+        self._tables = self._space.tables(self.cases.values)
         self._unit = float(np.abs(self.cases.effort).max() or 1) / 2**48
         self._effort = np.zeros(-(-len(self.cases) // LANES) * LANES, dtype=np.int64)
         self._effort[: len(self.cases)] = np.round(self.cases.effort / self._unit)
@@ -39,7 +40,13 @@ class AnalogyScorer(Scorer):
         def estimate(block: slice) -> Floats:
             self.progress.check()
             return estimate_subsets(
-                space.comparisons, space.points, self._effort, self._k, subsets, np.arange(count)[block]
+                space.comparisons,
+                space.points,
+                self._tables,
+                self._effort,
+                self._k,
+                subsets,
+                np.arange(count)[block],
             )
 
         return np.hstack(list(parallel_map(estimate, blocks(count, size)))) * self._unit
@@ -50,6 +57,7 @@ class AnalogyScorer(Scorer):
         return prune_subsets(
             space.comparisons,
             space.points,
+            self._tables,
             self._effort,
             self._k,
             fixed,

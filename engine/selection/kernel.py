@@ -8,7 +8,7 @@ tiny unit for the same reasons.
 
 import numpy as np
 
-from engine.features.differences import fill_differences
+from engine.features.differences import fill_differences, to_compare
 from engine.features.kernel_codes import TIE
 from engine.runtime.arrays import Bools, Floats, Ints
 from engine.runtime.compiled import compiled
@@ -22,12 +22,15 @@ _FAR = 1 << 62
 
 
 @compiled
-def _fill_terms(comparisons: Ints, points: Floats, case: int, terms: Ints, start: Ints) -> None:
+def _fill_terms(
+    comparisons: Ints, points: Floats, tables: Floats, case: int, terms: Ints, start: Ints
+) -> None:
     """Each feature's terms for one case against all, and the keys of the empty subset."""
     count = points.shape[1]
     scratch = np.empty(count)
     for feature in range(len(comparisons)):
-        fill_differences(comparisons[feature], points[feature, case], points[feature], scratch)
+        theirs = to_compare(comparisons[feature], points, tables, feature, case)
+        fill_differences(comparisons[feature], points[feature, case], theirs, scratch)
         for other in range(count):
             terms[feature, other] = np.int64(scratch[other] * scratch[other] * _UNIT + 0.5) << CASE_BITS
     for other in range(len(start)):
@@ -65,7 +68,7 @@ def _estimate_with_ties(keys: Ints, effort: Ints, k: int, lowest: int, beyond: i
 
 @compiled
 def estimate_subsets(
-    comparisons: Ints, points: Floats, effort: Ints, k: int, subsets: Bools, cases: Ints
+    comparisons: Ints, points: Floats, tables: Floats, effort: Ints, k: int, subsets: Bools, cases: Ints
 ) -> Floats:
     """Subsets x cases: the estimate of each of these cases from all the others."""
     width = len(effort)
@@ -76,7 +79,7 @@ def estimate_subsets(
     )
     estimates = np.empty((len(subsets), len(cases)))
     for place, case in enumerate(cases):
-        _fill_terms(comparisons, points, case, terms, start)
+        _fill_terms(comparisons, points, tables, case, terms, start)
         for subset in range(len(subsets)):
             for other in range(width):
                 keys[other] = start[other]
@@ -101,6 +104,7 @@ def _fill_sums(terms: Ints, features: Ints, sums: Ints) -> None:
 def prune_subsets(
     comparisons: Ints,
     points: Floats,
+    tables: Floats,
     effort: Ints,
     k: int,
     fixed: Ints,
@@ -122,7 +126,7 @@ def prune_subsets(
     )
     alive, spent, count = np.arange(len(bounds)), np.zeros(len(bounds)), len(bounds)
     for case in cases:
-        _fill_terms(comparisons, points, case, terms, lower[0])
+        _fill_terms(comparisons, points, tables, case, terms, lower[0])
         for feature in fixed:
             for other in range(width):
                 lower[0, other] += terms[feature, other]

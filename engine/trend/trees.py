@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.features.history import History
-from engine.features.kernel_codes import ABSOLUTE, MISMATCH
+from engine.features.kernel_codes import ABSOLUTE, MISMATCH, OWN
 from engine.runtime.arrays import Bools, Floats, Ints
 from engine.runtime.compiled import compiled
 from engine.runtime.parallel import blocks, parallel_map
@@ -47,6 +47,8 @@ def _goes_left(comparison: int, value: float, cut: float) -> bool:
 @compiled
 def _random_cut(comparison: int, values: Floats, cases: Ints, key: int) -> float:
     """NaN if the cases do not differ. For categories, a few keys are tried to find one that divides them."""
+    if comparison >= OWN:  # its codes mean nothing here, so it is left to the linear model
+        return np.nan
     low = high = values[cases[0]]
     for case in cases:
         low, high = min(low, values[case]), max(high, values[case])

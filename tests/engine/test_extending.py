@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine import InputError, Recipe, make_estimator
+from engine import InputError, Recipe, make_estimator, select_features
 from engine.analogy.similarity import Similarity
 from engine.evaluation.nested_cv import nested_curve
 from engine.features.design import Design
 from engine.features.feature import FEATURE_KINDS, Feature, ModelColumns
 from engine.features.history import History
-from engine.features.kernel_codes import MISMATCH
+from engine.features.kernel_codes import OWN
 from engine.importing.example import example_project
 from engine.recipe import ADAPTATIONS, SIMILARITIES, WEIGHTINGS, Search, Weighting, checked
 from engine.runtime.progress import SILENT
@@ -124,7 +124,7 @@ class Point(Feature):
     """A kind whose value is not one number: the float is a code for it."""
 
     points: tuple
-    difference, model_columns = MISMATCH, Coordinates
+    difference, model_columns = OWN, Coordinates
 
     @classmethod
     def learn(cls, name, values):
@@ -139,6 +139,11 @@ class Point(Feature):
     def fill_value(self, known):
         return 0.0
 
+    def learn_difference(self, values):
+        points = np.array(self.points)
+        apart = np.linalg.norm(points[:, None] - points, axis=2)
+        return lambda ours, theirs: apart[np.ix_(ours.astype(int), theirs.astype(int))] / apart.max()
+
 
 def test_a_feature_kind_with_several_model_columns(register):
     register(FEATURE_KINDS, "point", Point, 5)
@@ -152,6 +157,26 @@ def test_a_feature_kind_with_several_model_columns(register):
     assert design.keep(np.array([0, 2])).matrix(history.values).tolist() == [[1, y] for _, y in points]
     assert make_estimator("lp4ee").fit(table, effort).predict(table) == pytest.approx(effort)
     assert np.corrcoef(make_estimator().fit(table, effort).predict(table), effort)[0, 1] > 0.95
+
+
+@pytest.mark.parametrize("similarity", SIMILARITIES)
+def test_a_feature_kind_with_its_own_difference(register, similarity):
+    """Points on a line differ just as the numbers along it do."""
+    register(FEATURE_KINDS, "point", Point, 5)
+    numbers, effort = projects(30)
+    points = numbers.assign(**{name: [(x, 2 * x) for x in numbers[name]] for name in ("noise", "size")})
+    found = []
+    for table in (numbers, points):
+        model = make_estimator(Recipe(similarity=similarity, adaptation="similarity-weighted")).fit(
+            table, effort
+        )
+        front = select_features(table, effort, "exact").front
+        apart = model.model_.space.differences(model.history_.values[0], np.array([9, 4]))
+        estimates = [*model.predict(table), *model.predict(table.assign(size=None))]
+        found.append(
+            ([one.features for one in front], [*estimates, *apart.flat, *(one.error for one in front)])
+        )
+    assert found[1] == (found[0][0], pytest.approx(found[0][1]))
 
 
 class Known(Scorer):
