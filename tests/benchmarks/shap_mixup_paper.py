@@ -12,7 +12,7 @@ from engine.evaluation.significance import signed_rank_test
 from engine.evaluation.splits import make_splits
 from engine.evaluation.trials import run_trials
 from engine.features.history import History
-from engine.recipe import Family, Similarity, Weighting
+from engine.recipe import SIMILARITIES, Family, Weighting
 from tests.benchmarks.harness import geometric_mean, heading, line
 from tests.data import DATA, as_cases, suite, suite_set
 
@@ -49,7 +49,7 @@ def similarities(as_in_paper):
             similarity=similarity, weighting=Weighting(kind=kind), k=9, adaptation="similarity-weighted"
         )
         for prefix, kind in (("", "equal"), ("SHAP ", "stability"))
-        for similarity in get_args(Similarity)
+        for similarity in SIMILARITIES
     }
     yield heading("MAE by similarity", *recipes)
     for name in MULTIPLES:
