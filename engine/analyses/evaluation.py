@@ -36,7 +36,7 @@ def find_methods(project: Project, names: Iterable[str]) -> dict[str, Method]:
     return found
 
 
-def evaluation_basis(project: Project) -> str:
+def evaluation_digest(project: Project) -> str:
     protocol, cases = project.plan.protocol, project.cases
     # A split can go by a column that no estimate depends on, and so can the team's own estimates.
     used = [protocol.order_by, protocol.train_on and protocol.train_on.column]
@@ -45,16 +45,16 @@ def evaluation_basis(project: Project) -> str:
         for c in cases.columns
         if c.name in used or naming.is_own_estimate(c.name)
     ]
-    return project.basis(project.plan, find_methods(project, project.plan.methods), columns)
+    return project.input_digest(project.plan, find_methods(project, project.plan.methods), columns)
 
 
 def evaluate_project(project: Project, progress: Progress = SILENT) -> Evaluation:
-    basis = evaluation_basis(project)
-    live = progress.part(0, 1, lambda found: progress.partial(replace(found, basis=basis)))
+    digest = evaluation_digest(project)
+    live = progress.part(0, 1, lambda found: progress.partial(replace(found, input_digest=digest)))
     methods = find_methods(project, project.plan.methods)
     return replace(
         evaluate(project.cases, methods, project.plan, project.seed, live if progress.is_heard else progress),
-        basis=basis,
+        input_digest=digest,
     )
 
 

@@ -33,9 +33,9 @@ def _search(
 
 def search_features(project: Project, progress: Progress = SILENT) -> FeatureSearch:
     """The partial results are feature searches too, each holding what is known so far."""
-    basis, search = project.search_basis, project.search
-    live = progress.part(0, 0.2, lambda selection: progress.partial(FeatureSearch(basis, selection)))
-    found = FeatureSearch(basis, _search(project, search, live))
+    input_digest, search = project.search_digest, project.search
+    live = progress.part(0, 0.2, lambda selection: progress.partial(FeatureSearch(input_digest, selection)))
+    found = FeatureSearch(input_digest, _search(project, search, live))
     for step, method in enumerate(BASELINES):
         progress.partial(found)
         progress.report(0.2 + 0.05 * step, "Running the baselines")
@@ -46,7 +46,7 @@ def search_features(project: Project, progress: Progress = SILENT) -> FeatureSea
     found = replace(found, selection=found.selection.joined_by(found.baselines.values()))
     progress.partial(found)
     nested = nested_curve(project.cases.history, search, project.seed, progress.part(0.4, 1))
-    return replace(found, honest=nested, is_finished=True)
+    return replace(found, nested=nested, is_finished=True)
 
 
 def prove_front(project: Project, found: FeatureSearch, progress: Progress = SILENT) -> FeatureSearch:
@@ -82,7 +82,7 @@ def score_subset(project: Project, features: tuple[str, ...], progress: Progress
 
 
 def feature_search_tables(found: FeatureSearch) -> dict[str, pd.DataFrame]:
-    error, nested = f"Search's {found.selection.objective.upper()}", found.honest
+    error, nested = f"Search's {found.selection.objective.upper()}", found.nested
     marks = {"knee": found.selection.knee, "suggested": found.suggestion}
     front = [
         {

@@ -58,7 +58,7 @@ def _as_text(estimate: Estimate, unit: str) -> str:
 
 
 def _as_record(estimate: Estimate) -> dict[str, Any]:
-    fields = {key: value for key, value in asdict(estimate).items() if key not in ("basis", "range")}
+    fields = {key: value for key, value in asdict(estimate).items() if key not in ("input_digest", "range")}
     return {"name": estimate.name, "effort": estimate.effort, **_figures(estimate.range), **fields}
 
 

@@ -37,7 +37,7 @@ _DRAWS = 24  # of the uncertain inputs
 class Forecaster:
     """A project's recipe, fitted once, for any number of estimates."""
 
-    basis: str
+    input_digest: str
     history: History
     pipeline: Pipeline
     explanation: Explanation
@@ -54,7 +54,7 @@ class Forecaster:
         pipeline = assemble(stages)
         novelty = Novelty(stages.real, pipeline.weights, project.recipe.scaling, project.seed)
         first = cls(
-            project.basis(project.recipe),
+            project.input_digest(project.recipe),
             history,
             pipeline,
             Explanation.of(stages),
@@ -116,7 +116,7 @@ class Forecaster:
                 "The analogues are too few or too alike for a local model, so this is their weighted mean."
             )
         return Estimate(
-            basis=project.estimate_basis(planned),
+            input_digest=project.estimate_digest(planned),
             name=planned.name,
             effort=analogy.effort,
             analogues=self._analogues(project.cases, analogy, used, most_listed),

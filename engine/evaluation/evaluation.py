@@ -31,7 +31,7 @@ _BETWEEN_PARTIALS = 0.3  # seconds
 
 
 class Evaluation(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    basis: str = ""
+    input_digest: str = ""
     protocol: str
     cases: int  # tested
     scores: Annotated[tuple[Score, ...], Meta(min_length=1)]  # the best first

@@ -51,7 +51,7 @@ class Range(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Estimate(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    basis: str
+    input_digest: str
     name: str
     effort: Positive
     analogues: tuple[Analogue, ...]  # the heaviest, if there are very many

@@ -56,21 +56,21 @@ class Project:
 
         return contents(self) != contents(other)
 
-    def basis(self, *inputs: object) -> str:
+    def input_digest(self, *inputs: object) -> str:
         """A digest of the cases, the seed and whatever else a result depends on. Comparing it shows staleness."""
         encoded = msgspec.json.encode([self.cases.fingerprint, self.seed, inputs], order="sorted")
         return hashlib.sha256(encoded).hexdigest()[:16]
 
     @property
-    def search_basis(self) -> str:
-        return self.basis(self.search)
+    def search_digest(self) -> str:
+        return self.input_digest(self.search)
 
-    def estimate_basis(self, planned: PlannedProject) -> str:
-        return self.basis(self.recipe, planned.inputs, [one.case for one in planned.left_out])
+    def estimate_digest(self, planned: PlannedProject) -> str:
+        return self.input_digest(self.recipe, planned.inputs, [one.case for one in planned.left_out])
 
     def current_estimate(self, planned: PlannedProject) -> Estimate | None:
         stored = self.results.estimates.get(planned.name)
-        return stored if stored and stored.basis == self.estimate_basis(planned) else None
+        return stored if stored and stored.input_digest == self.estimate_digest(planned) else None
 
     def with_estimates(self, estimates: Iterable[Estimate]) -> Project:
         names = {planned.name for planned in self.planned}

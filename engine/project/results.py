@@ -1,4 +1,4 @@
-"""Results as plain values. Each carries a `basis`: the digest of the inputs that it was made from."""
+"""Results as plain values. Each carries an `input_digest`: the digest of the inputs that it was made from."""
 
 from msgspec import Struct
 
@@ -10,18 +10,18 @@ from engine.selection.front import Selection, Subset
 
 
 class FeatureSearch(Struct, frozen=True, forbid_unknown_fields=True):
-    basis: str
+    input_digest: str
     selection: Selection
     baselines: dict[SearchMethod, Subset] = {}
-    honest: NestedCurve | None = None
+    nested: NestedCurve | None = None
     is_finished: bool = False
 
     @property
     def suggestion(self) -> Subset | None:
-        return self.honest.suggestion(self.selection) if self.honest else None
+        return self.nested.suggestion(self.selection) if self.nested else None
 
 
 class Results(Struct, frozen=True, forbid_unknown_fields=True):
     estimates: dict[str, Estimate] = {}  # by planned project
-    exploration: FeatureSearch | None = None
+    feature_search: FeatureSearch | None = None
     evaluation: Evaluation | None = None

@@ -15,7 +15,7 @@ def adopt(context: Context, recipe: Recipe, what: str) -> None:
     flatters = " That flatters the subset, which was picked on these same cases." if is_picked else ""
 
     def announce(comparison: Comparison) -> None:
-        if document.project.basis(document.project.recipe) == before.basis(recipe):
+        if document.project.input_digest(document.project.recipe) == before.input_digest(recipe):
             measured = in_a_sentence(comparison, before.cases.unit)
             document.announced.emit(
                 f"The recipe now uses {what}. {measured}{flatters} Undo brings the old recipe back."

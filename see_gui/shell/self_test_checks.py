@@ -82,7 +82,7 @@ def _search(driver: Driver) -> None:
     for start in (view.start_search, view.start_proof):
         start()
         driver.settle()
-        fronts.append(view.found.selection if view.found and view.found.honest else None)
+        fronts.append(view.found.selection if view.found and view.found.nested else None)
     expect(fronts[0] and not fronts[0].exact, "MASE found no front")
     expect(
         fronts[1] and fronts[1].exact and "Function points" in fronts[1].knee.features,

@@ -16,7 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import InputError
-from engine.analyses.evaluation import evaluation_basis
+from engine.analyses.evaluation import evaluation_digest
 from engine.cases import editing
 from engine.cases.filters import RowFilter
 from engine.estimation.forecaster import Forecaster
@@ -137,8 +137,8 @@ def test_a_file_of_format_1_opens_whole():
         "EUR",
         ("Sponsor",),
     )
-    assert project.results.exploration.basis == project.search_basis
-    assert project.results.evaluation.basis == evaluation_basis(project)
+    assert project.results.feature_search.input_digest == project.search_digest
+    assert project.results.evaluation.input_digest == evaluation_digest(project)
     assert project.current_estimate(project.planned[0]).range
     assert_same(decode_project(encode_project(project)), project)
 

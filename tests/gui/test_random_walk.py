@@ -7,7 +7,7 @@ import random
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine.analyses.evaluation import evaluation_basis
+from engine.analyses.evaluation import evaluation_digest
 from engine.cases.schema import Role
 from engine.evaluation.plans import EvaluationPlan
 from engine.evaluation.splits import Protocol
@@ -122,7 +122,7 @@ class Walker:
                 == project.current_estimate(tab.forecasting.planned).drivers
             )
         if isinstance(tab, EVALUATION) and tab.verdict.isVisible():
-            assert tab.found.basis == evaluation_basis(project)
+            assert tab.found.input_digest == evaluation_digest(project)
 
 
 def test_a_random_walk(example, caplog):

@@ -89,9 +89,9 @@ def test_the_front_grows_live_and_cancel_keeps_it_and_a_proof_completes_it(user,
     qtbot.waitUntil(
         lambda: view.chart.found is not None and view.chart.found.selection.scored > 300, timeout=60_000
     )
-    user.window.jobs.cancel("exploration")
+    user.window.jobs.cancel("feature_search")
     user.settle()
-    kept = user.document.project.results.exploration
+    kept = user.document.project.results.feature_search
     assert not kept.selection.exact
     assert "stopped" in view.advice.message.text()
     view.prove.click()

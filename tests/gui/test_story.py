@@ -131,7 +131,7 @@ def test_an_estimate_is_never_current_once_its_inputs_changed(example):
     tab.form.fields["Function points"].editor.setText("90000")
     assert tab.estimate is None
     example.settle()
-    assert tab.estimate.basis != first.basis
+    assert tab.estimate.input_digest != first.input_digest
     assert "higher than in any past project" in tab.main.headline.cautions.message.text()
     tab.form.fields["Function points"].editor.setText("many")
     example.settle()

@@ -75,10 +75,12 @@ class AugmentationTab(Tab):
         self.form.show_value(recipe)
         inputs = (
             project.cases,
-            project.basis(recipe.features, recipe.search, recipe.imputation, recipe.mixup, recipe.weighting),
+            project.input_digest(
+                recipe.features, recipe.search, recipe.imputation, recipe.mixup, recipe.weighting
+            ),
         )
         self.augmented.follow(inputs, partial(augment, project, self.context.memo))
-        if not self.comparison.holds_for(project.basis(recipe)):
+        if not self.comparison.holds_for(project.input_digest(recipe)):
             self.comparison.forget()
         self.answer.say(self.comparison.failure or self._verdict(self.comparison.result))
         found = self.augmented.result
@@ -124,7 +126,7 @@ class AugmentationTab(Tab):
         without = replace(project.recipe, mixup=Mixup())
         self.comparison.forget()
         self.comparison.follow(
-            project.basis(project.recipe),
+            project.input_digest(project.recipe),
             partial(compare_recipes, project.cases, without, project.recipe, project.seed),
         )
         self.refresh()

@@ -50,7 +50,9 @@ class Forecasting(QObject):
         """Once it gives ranges, and only if it matches the project."""
         found, project = self.fitting.result, self._document.project
         is_current = (
-            not project.cases.obstacle and found is not None and found.basis == project.basis(project.recipe)
+            not project.cases.obstacle
+            and found is not None
+            and found.input_digest == project.input_digest(project.recipe)
         )
         return found if is_current and found and found.calibration else None
 
@@ -64,13 +66,13 @@ class Forecasting(QObject):
 
     def update(self) -> None:
         project, planned = self._document.project, self.planned
-        self.fitting.follow(project.basis(project.recipe), partial(_fit, project, self._context.memo))
+        self.fitting.follow(project.input_digest(project.recipe), partial(_fit, project, self._context.memo))
         forecaster, stored = self.fitting.result, self.estimate
         # An estimate that came with the file is better than a new one that still lacks its range.
         if forecaster is None or (forecaster.calibration is None and stored and stored.range):
             self._estimating.forget()
         else:
-            inputs = (forecaster, project.cases, planned.name, project.estimate_basis(planned))
+            inputs = (forecaster, project.cases, planned.name, project.estimate_digest(planned))
             if stored is None and self._estimating.result and self._estimating.holds_for(inputs):
                 self._estimating.forget()
             self._estimating.follow(inputs, partial(forecaster.estimate, project, planned))

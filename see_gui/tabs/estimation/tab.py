@@ -106,7 +106,7 @@ class EstimationTab(Tab):
             return
         self.page.show_content()
         project = self.document.project
-        self._order.follow(project.basis(), partial(input_order, project, self.context.memo))
+        self._order.follow(project.input_digest(), partial(input_order, project, self.context.memo))
         self.forecasting.update()
         self.planned_list.refresh()
         if self._order.result:

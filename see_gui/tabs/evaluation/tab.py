@@ -10,7 +10,7 @@ from PySide6.QtCore import QTimer
 from engine.analyses.evaluation import (
     ablation_table,
     evaluate_project,
-    evaluation_basis,
+    evaluation_digest,
     evaluation_tables,
     known_methods,
     ranking_table,
@@ -119,7 +119,9 @@ class EvaluationTab(Tab):
         self.preset.show_value(project.plan)
         self.tools.setEnabled(not project.cases.obstacle)
         is_current = (
-            found is not None and not project.cases.obstacle and found.basis == evaluation_basis(project)
+            found is not None
+            and not project.cases.obstacle
+            and found.input_digest == evaluation_digest(project)
         )
         self.run.setVisible(found is not None)
         self.run.setEnabled(not is_running)

@@ -91,7 +91,7 @@ class FeatureGrid(TableView):
             self._names = names
             self.clearSelection()
         rules = dict.fromkeys(search.pinned, "pinned") | dict.fromkeys(search.barred, "barred")
-        shares = found.honest.chosen if found and found.honest else {}
+        shares = found.nested.chosen if found and found.nested else {}
         leading = [
             names,
             [rules.get(name, "") for name in names],

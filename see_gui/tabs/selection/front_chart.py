@@ -74,7 +74,7 @@ class FrontChart(Chart):
         if self.found is None:
             return
         found, palette = self.found, colours()
-        selection, nested = found.selection, found.honest
+        selection, nested = found.selection, found.nested
         self.x_axis.describe("Number of features", whole=True)
         self.y_axis.describe(
             OBJECTIVES[selection.objective], write=lambda error: written_error(error, selection.objective)

@@ -42,7 +42,7 @@ class FrontView(Tab):
         self.detail: SubsetDetail | None = None
         self._chosen: tuple[str, ...] | None = None  # None follows the suggestion
         self._stored: StoredResult[FeatureSearch] = StoredResult(
-            context, "exploration", self._refresh_if_visible
+            context, "feature_search", self._refresh_if_visible
         )
         self._examined: tuple[object, ...] = ()
         self.search = button("Search again", self.start_search)
@@ -87,7 +87,7 @@ class FrontView(Tab):
 
     @property
     def is_current(self) -> bool:
-        return self.found is not None and self.found.basis == self.document.project.search_basis
+        return self.found is not None and self.found.input_digest == self.document.project.search_digest
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -120,7 +120,7 @@ class FrontView(Tab):
         self.status.setText(found.selection.describe() if self.is_current else "")
         self.advice.say(self._advice(found) if self.is_current else "")
         features = self.features
-        if self._examined != (asked := (project.search_basis, features)):
+        if self._examined != (asked := (project.search_digest, features)):
             self._examined, self.detail = asked, None
             self.jobs.drop("subset")
             if features:
@@ -142,7 +142,7 @@ class FrontView(Tab):
         self.scatter.setEnabled(self.detail is not None)
 
     def _advice(self, found: FeatureSearch) -> str:
-        if found.honest is None or found.suggestion is None:
+        if found.nested is None or found.suggestion is None:
             if self._stored.is_running:
                 return ""
             why = (
@@ -151,7 +151,7 @@ class FrontView(Tab):
                 else "The search was stopped before checking them."
             )
             return f"These errors flatter, since the subsets were picked for them. {why}"
-        ours, everything = found.honest.error_of(found.suggestion), found.honest.all_features
+        ours, everything = found.nested.error_of(found.suggestion), found.nested.all_features
         errors = [written_error(error, found.selection.objective) for error in (ours, everything)]
         verdict = (
             "The suggestion is the smallest subset that holds up"

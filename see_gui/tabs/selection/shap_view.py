@@ -80,11 +80,11 @@ class ShapView(Tab):
             )
             return
         recipe = project.recipe
-        basis = project.basis(recipe.features, recipe.search, recipe.imputation, recipe.mixup)
-        self.analysis.follow((basis, weighting), partial(analyse_shap, project, weighting, memo))
+        input_digest = project.input_digest(recipe.features, recipe.search, recipe.imputation, recipe.mixup)
+        self.analysis.follow((input_digest, weighting), partial(analyse_shap, project, weighting, memo))
         if self._compares:
             self.shares.follow(
-                (basis, replace(weighting, kind="equal", family="svr")),
+                (input_digest, replace(weighting, kind="equal", family="svr")),
                 partial(compare_families, project, weighting, memo),
             )
         if (

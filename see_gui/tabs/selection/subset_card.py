@@ -49,6 +49,6 @@ class SubsetCard(Card):
             METRICS[key][0]: METRICS[key][2](getattr(detail.metrics, key)) if detail else "–"
             for key in _SHOWN
         }
-        if found and found.honest and point:
-            texts[_UNSEEN] = written_error(found.honest.error_of(point), found.selection.objective)
+        if found and found.nested and point:
+            texts[_UNSEEN] = written_error(found.nested.error_of(point), found.selection.objective)
         self.figures.show_figures(texts)
