@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from resources import DOCS, EXAMPLE
 from see_gui.importing.dialog import ImportDialog
 from see_gui.shell.app import prepare
-from see_gui.shell.self_test import Driver, keep_settings_in
+from see_gui.shell.driver import Driver, keep_settings_in
 from see_gui.tabs.augmentation.tab import AugmentationTab
 from see_gui.tabs.case_base.tab import CaseBaseTab
 from see_gui.tabs.estimation.tab import EstimationTab

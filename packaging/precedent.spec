@@ -47,13 +47,15 @@ analysis = Analysis(
     binaries=collect_dynamic_libs("xgboost") + collect_dynamic_libs("lightgbm"),
     datas=[
         *collect_data_files("resources"),
+        *collect_data_files("engine.vocabulary"),
+        *collect_data_files("chardet", includes=["models/*.bin"]),
         (str(ROOT / "docs"), "resources/docs"),
         (str(STAGED / "precompiled"), "resources/precompiled"),
         *collect_data_files("xgboost", includes=["VERSION"]),
         # moocore reads its own version from these, and the About box reads the licences.
         *(entry for name in ("precedent", *shipped) for entry in copy_metadata(name)),
     ],
-    hiddenimports=LAZY + collect_submodules("engine") + collect_submodules("pymoo.functions") + ["_cffi_backend", "numba._devicearray"],
+    hiddenimports=LAZY + collect_submodules("engine") + collect_submodules("chardet.pipeline") + collect_submodules("pymoo.functions") + ["_cffi_backend", "numba._devicearray"],
     excludes=UNUSED,
     runtime_hooks=[str(ROOT / "packaging" / "frozen_start.py")],
     module_collection_mode={"engine": "pyz+py"},  # numba needs the source of what it compiles

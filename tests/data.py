@@ -13,6 +13,7 @@ from engine import read_table
 from engine.cases.casebase import CaseBase, included
 from engine.cases.importing import import_cases
 from engine.cases.schema import Column, Role
+from engine.importing.draft import Decisions, Destination, Origin, make_draft
 from engine.tables.labels import as_text
 from engine.tables.options import Kind, ReadOptions
 from engine.tables.reader import load_table
@@ -135,3 +136,18 @@ def isbsg_like(rows=11_848, columns=233):
     for number in range(columns - len(table)):
         table[f"Field {number}"] = np.where(random.random(rows) < 0.03, random.integers(0, 99, rows), np.nan)
     return pd.DataFrame(table)
+
+
+FIXTURES = ROOT / "tests" / "fixtures"
+
+
+def drafted(origin, project=None, destination=None, **decisions):
+    """A path or pasted text, imported as the window and the command line do it."""
+    destination = Destination(destination or ("history" if project else "new"))
+    return make_draft(Origin.read(origin), Decisions(destination=destination, **decisions), project)
+
+
+def project_from(origin, project=None, destination=None, **decisions):
+    draft = drafted(origin, project, destination, **decisions)
+    assert not draft.table.questions
+    return draft.project

@@ -1,7 +1,8 @@
 """Fit typed, pasted or imported values into a column that already exists."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,10 @@ from engine.cases.schema import Column
 from engine.errors import InputError, listed, quoted
 from engine.runtime.arrays import Ints
 from engine.tables.categories import natural_order, rating_scale
-from engine.tables.columns import ColumnReader, Conventions, level_type
-from engine.tables.labels import LabelSet, as_text, match_key, split_labels
-from engine.tables.options import Kind, ReadOptions
+from engine.tables.column_reader import ColumnReader, Conventions
+from engine.tables.columns import Reading, level_type, read_column
+from engine.tables.labels import LabelSet, as_written, match_key, split_labels
+from engine.tables.options import Kind, KnownColumn, ReadOptions
 from engine.tables.survey import Survey
 
 Value = float | str
@@ -24,41 +26,62 @@ def plain_value(cell: object) -> Value | None:
     """A cell as JSON can hold it."""
     if cell is None or cell is pd.NaT or cell != cell:
         return None
-    return float(cell) if isinstance(cell, float) else as_text(cell)
+    return float(cell) if isinstance(cell, float) else as_written(cell)
+
+
+def as_known(column: Column, values: pd.Series | None = None) -> KnownColumn:
+    """What the reader needs to know of a column, to fit new cells into it."""
+    unit, is_empty = column.measured_in, values is not None and not values.count()
+    known = KnownColumn(
+        column.name, None if is_empty else column.kind, unit, column.heading, column.role.is_target
+    )
+    if values is None or is_empty or column.kind is not Kind.NUMBER or (unit and unit.base != "%"):
+        return known
+    numbers = values.dropna().to_numpy()
+    # Under "Reuse (%)" a workbook may well hold 0.3.
+    are_small = np.abs(numbers).max() <= 1 and (numbers % 1).any() if unit else np.abs(numbers).max() <= 2
+    return replace(
+        known,
+        holds_fractions=bool(are_small and not column.unit),
+        holds_percentages=bool(unit and np.median(numbers) > 2),
+    )
+
+
+def read_into(
+    column: Column,
+    known: pd.Series | None,
+    cells: Sequence[object],
+    row_numbers: Ints | None = None,
+    style: ReadOptions = PLAIN_STYLE,
+) -> Reading:
+    """Cells in the kind and unit of a column that holds `known`. Anything that does not fit is an error that
+    names its place, unless the style is lenient with the column."""
+    grid = np.empty(len(cells), dtype=object)
+    grid[:] = cells
+    grid[pd.isna(grid)] = ""
+    reader = ColumnReader(
+        column.name,
+        Survey(grid, with_spans=style.keeps_spans),
+        np.arange(1, len(cells) + 1) if row_numbers is None else row_numbers,
+        replace(style, convert_time=True),
+        as_known(column, known),
+        is_typed=column.name not in style.lenient,
+    )
+    reading = read_column(reader, column.kind, Conventions())
+    if reader.questions:
+        raise InputError(reader.questions[0].message)
+    return reading
 
 
 def read_cells(
     column: Column, cells: Sequence[object], row_numbers: Ints | None = None, style: ReadOptions = PLAIN_STYLE
 ) -> pd.Series:
-    """Cells as values of the column's kind. Anything that does not fit is an error that names its place."""
-    grid = np.empty(len(cells), dtype=object)
-    grid[:] = cells
-    grid[pd.isna(grid)] = ""
-    numbers = np.arange(1, len(cells) + 1) if row_numbers is None else row_numbers
-    reader = ColumnReader(
-        column.name, Survey(grid), numbers, replace(style, convert_time=True), unit=column.measured_in
-    )
-    values = reader.read(column.kind, Conventions())
-    if reader.questions:
-        raise InputError(reader.questions[0].message)
-    return values
+    return read_into(column, None, cells, row_numbers, style).values
 
 
-def in_known_percent(column: Column, known: pd.Series, new: pd.Series, has_percent_signs: bool) -> pd.Series:
-    """A workbook holds 30% as 0.3, and text holds it as 30. New values follow whichever the column has."""
-    if column.kind is not Kind.NUMBER or not known.count() or has_percent_signs == (column.unit == "%"):
-        return new
-    if has_percent_signs:
-        return new / 100 if known.abs().max() <= 2 else new
-    return new * 100 if known.median() > 2 and new.abs().max() <= 1 and (new % 1 > 0).any() else new
-
-
-def read_into(
-    column: Column, known: pd.Series, cells: Sequence[object], row_numbers: Ints | None, style: ReadOptions
-) -> pd.Series:
-    has_percent_signs = any(isinstance(cell, str) and "%" in cell for cell in cells)
-    values = read_cells(column, cells, row_numbers, style)
-    return in_known_percent(column, known, values, True) if has_percent_signs else values
+def read_stored(column: Column, cells: Sequence[object]) -> pd.Series:
+    """Plain values that were put by, perhaps while the column had another kind. What no longer fits is a gap."""
+    return read_cells(column, cells, style=replace(PLAIN_STYLE, lenient=frozenset([column.name])))
 
 
 def levels_of(values: pd.Series) -> list[str]:
@@ -71,10 +94,12 @@ def share_levels(column: Column, known: pd.Series, new: pd.Series) -> tuple[pd.S
         return known, new
     levels = levels_of(known)
     used = levels_of(new.cat.remove_unused_categories())
-    spelled = {level: known_spelling(column, levels, level) for level in used}
+    same = set(levels)
+    spell = speller(column, levels)
+    spelled = {level: level if level in same else spell(level) for level in used}
     added = sorted(set(spelled.values()).difference(levels))
     if column.kind is not Kind.ORDERED:
-        levels = natural_order(levels + added)
+        levels = natural_order(levels + added) if added else levels
     elif not levels:
         levels = levels_of(new)
     elif added:
@@ -88,16 +113,26 @@ def share_levels(column: Column, known: pd.Series, new: pd.Series) -> tuple[pd.S
     return recoded(known, {}, dtype), recoded(new, spelled, dtype)
 
 
-def known_spelling(column: Column, levels: Sequence[str], text: str) -> str:
-    """The level that the text names, by its code or its label; or the text itself if it is new."""
-    if column.kind is Kind.SEVERAL:
-        usual = {match_key(label): label for level in levels for label in split_labels(level)}
-        return LabelSet.of(usual.get(match_key(label), label) for label in split_labels(text))
-    if text in levels:
-        return text
-    key = match_key(text)
-    names = [*((level, level) for level in levels), *column.labels]
-    return next((level for level, name in names if match_key(name) == key), text)
+def speller(column: Column, levels: Sequence[str]) -> Callable[[str], str]:
+    """Gives the level that a text names, by its code or its label; or the text itself if it is new."""
+
+    def key(text: str) -> str:
+        return match_key(text).removesuffix(".0")
+
+    @cache
+    def usual() -> dict[str, str]:
+        if column.kind is Kind.SEVERAL:
+            return {key(label): label for level in levels for label in split_labels(level)}
+        return {
+            key(name): level for level, name in [*column.labels, *((level, level) for level in levels[::-1])]
+        }
+
+    def spell(text: str) -> str:
+        if column.kind is Kind.SEVERAL:
+            return LabelSet.of(usual().get(key(label), label) for label in split_labels(text))
+        return text if len(levels) < 200 and text in levels else usual().get(key(text), text)
+
+    return spell
 
 
 def recoded(values: pd.Series, renamed: dict[str, str], dtype: pd.CategoricalDtype) -> pd.Series:

@@ -14,9 +14,10 @@ from engine.cases import editing, naming
 from engine.cases.casebase import NO_EFFORT, CaseBase
 from engine.cases.cells import as_numbers
 from engine.cases.leaks import rank_correlation
+from engine.cases.reasons import CHOSEN_BY_USER, Reason
 from engine.cases.roles import leaks_among_features
 from engine.cases.rows import repeats
-from engine.cases.schema import CHOSEN_BY_USER, Column, Role
+from engine.cases.schema import Column, Role
 from engine.errors import counted, listed, quoted
 from engine.runtime.arrays import Floats
 from engine.runtime.progress import SILENT, Progress
@@ -43,6 +44,11 @@ class Finding:
     keep: str = "Keep"  # the label for leaving things as they are
     rows: tuple[int, ...] = ()
     is_serious: bool = False
+    columns: tuple[str, ...] = ()  # if it asks the same of each, so that each is dismissed by itself
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(f"{self.key}:{name}" for name in self.columns) or (self.key,)
 
 
 def _role_remedy(label: str, names: list[str], role: Role, reason: str) -> Remedy:
@@ -68,7 +74,7 @@ def _size(cases: CaseBase) -> Iterator[Finding]:
         )
         yield Finding("few", message, Remedy("Add rows", partial(editing.add_rows, count=5)), "OK")
     lacking = np.flatnonzero((cases.set_aside == NO_EFFORT) & cases.frame.notna().any(axis=1).to_numpy())
-    if len(lacking) and cases.with_role(Role.EFFORT):
+    if len(lacking) and cases.target_column:
         message = f"No effort above zero in {counted(len(lacking), 'row')}, which estimates leave out."
         remedy = Remedy("Delete", partial(editing.delete_rows, rows=lacking.tolist()))
         yield Finding(f"no effort:{len(lacking)}", message, remedy, rows=tuple(lacking.tolist()))
@@ -132,9 +138,7 @@ def _hindsight(cases: CaseBase) -> Iterator[Finding]:
             naming.is_size(name) or naming.is_forecast(name) or cases.column(name).reason == CHOSEN_BY_USER
         )
         if strength > 0.3 and not is_known and not cases.is_synthetic:
-            remedy = _role_remedy(
-                "No", [name], Role.AFTERWARDS, "You said that it is not known at the start."
-            )
+            remedy = _role_remedy("No", [name], Role.AFTERWARDS, Reason("answered-afterwards"))
             yield Finding(
                 f"known:{name}",
                 f"{quoted(name)} goes closely with effort. Would you know it before starting?",
@@ -151,7 +155,7 @@ def _duplicates(cases: CaseBase) -> Iterator[Finding]:
         rows, what = cases.training.rows[cases.frame[cases.usable].duplicated().to_numpy()], "values"
     if len(rows):
         message = f"The {what} of another row are repeated in {counted(len(rows), 'row')}."
-        yield _about_rows(f"duplicates:{len(rows)}", message, rows, "Repeats another row")
+        yield _about_rows(f"duplicates:{len(rows)}", message, rows, Reason("duplicate"))
 
 
 def _outliers(cases: CaseBase) -> Iterator[Finding]:
@@ -177,7 +181,7 @@ def _outliers(cases: CaseBase) -> Iterator[Finding]:
         rows = training.rows[far]
         names = listed([quoted(cases.name_of(row), 30) for row in rows], 3)
         message = f"Very unusual effort{basis}: {names}. Check for a slip."
-        yield _about_rows(f"outliers:{len(rows)}", message, rows, "Unusual effort")
+        yield _about_rows(f"outliers:{len(rows)}", message, rows, Reason("unusual"))
 
 
 def _gaps(cases: CaseBase) -> Iterator[Finding]:
@@ -191,7 +195,9 @@ def _gaps(cases: CaseBase) -> Iterator[Finding]:
         ),
     ):
         if len(names):
-            remedy = _role_remedy("Ignore", list(names), Role.IGNORED, f"{what}.")
+            remedy = _role_remedy(
+                "Ignore", list(names), Role.IGNORED, Reason("half-empty" if key == "gaps" else key)
+            )
             yield Finding(f"{key}:{len(names)}", f"{what}: {listed(list(map(quoted, names)))}.", remedy)
 
 
@@ -210,13 +216,17 @@ def _codes(cases: CaseBase) -> Iterator[Finding]:
     suspects = [column for column in cases.features if column.kind is Kind.NUMBER and may_be_codes(column)]
     # Three or more numbered columns, such as T01 to T15, are a questionnaire's ratings.
     stems = Counter(column.name.rstrip("0123456789") for column in suspects)
-    for column in suspects:
-        if stems[column.name.rstrip("0123456789")] < 3:
-            remedy = Remedy("Categories", partial(editing.set_kind, names=[column.name], kind=Kind.CATEGORY))
-            message = (
-                f"{quoted(column.name)} holds a few whole numbers. Are they amounts, or codes for categories?"
-            )
-            yield Finding(f"codes:{column.name}", message, remedy, "Amounts")
+    names = [
+        column.name
+        for column in suspects
+        if stems[column.name.rstrip("0123456789")] < 3 and f"codes:{column.name}" not in cases.dismissed
+    ]
+    if names:
+        remedy = Remedy("Categories", partial(editing.set_kind, names=names, kind=Kind.CATEGORY))
+        holds = "holds" if len(names) == 1 else "hold"
+        which = listed(list(map(quoted, names)), 3)
+        message = f"{which} {holds} a few whole numbers. Are they amounts, or codes for categories?"
+        yield Finding("codes", message, remedy, "Amounts", columns=tuple(names))
 
 
 def _are_alike(one: str, other: str) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.cases import naming
-from engine.errors import listed, quoted
+from engine.cases.reasons import Reason
 from engine.runtime.arrays import Bools, Floats
 
 _SAMPLE_ROWS = 2_000
@@ -17,11 +17,12 @@ _PAIR_BUDGET = 10_000_000  # cells compared when screening all pairs of columns
 # A relation counts when it holds in most rows, to within what rounding a rate to two digits does.
 _TOLERANCE = 0.02
 _MOST, _LEAST = 0.6, 0.4
+_NEARLY_ALL = 0.7
 
 
 @dataclass(frozen=True)
 class Leaks:
-    reasons: dict[str, str]
+    reasons: dict[str, Reason]
     # Fair columns that reproduce effort exactly: then it is the effort that was calculated.
     calculated_from: tuple[str, ...] = ()
 
@@ -64,7 +65,7 @@ class _Search:
         self.values = numbers[self.names].to_numpy(dtype=float)[rows]
         self.effort = effort[rows]
         self.logs, self.log_effort = _log(self.values), np.log(self.effort)
-        self.reasons: dict[str, str] = {}
+        self.reasons: dict[str, Reason] = {}
         self.calculated_from: tuple[str, ...] = ()
 
     def open_columns(self) -> list[int]:
@@ -78,9 +79,9 @@ class _Search:
                 if _share_constant(residuals, 0.005) > 0.9:
                     self.calculated_from = (name,)
             elif _share_constant(residuals, 0.005) >= _MOST:
-                self.reasons[name] = "It is a copy of effort, or effort in another unit."
+                self.reasons[name] = Reason("copy")
             elif (~np.isnan(values)).sum() >= 12 and abs(rank_correlation(values, self.effort)) > 0.998:
-                self.reasons[name] = "It rises and falls exactly with effort, so it looks calculated from it."
+                self.reasons[name] = Reason("transform")
 
     def parts(self) -> None:
         """Three or more columns that add up to effort, and lone phases that never exceed it."""
@@ -98,9 +99,11 @@ class _Search:
             ):
                 names = [self.names[place] for place in np.array(places)[addends]]
                 for name in (name for name in names if not _is_fair(name)):
-                    self.reasons[name] = (
-                        f"It is a part of effort: {listed(list(map(quoted, names)))} add up to it."
-                    )
+                    self.reasons[name] = Reason("part", *names)
+        self._near_parts(
+            [place for place in places if place in self.open_columns() and not _is_fair(self.names[place])],
+            filled,
+        )
         for place in places:
             is_large = np.mean(filled[:, place] / self.effort) > 0.03
             if (
@@ -108,7 +111,40 @@ class _Search:
                 and is_large
                 and rank_correlation(filled[:, place], self.effort) > 0.5
             ):
-                self.reasons.setdefault(self.names[place], "It looks like the effort of one phase.")
+                self.reasons.setdefault(self.names[place], Reason("phase"))
+
+    def _near_parts(self, places: list[int], filled: Floats) -> None:
+        """Time that nobody booked to an activity leaves the parts a little short, by a share that varies."""
+        if not 1 < len(places) <= _MOST_ADDENDS:
+            return
+        shares = filled[:, places] / self.effort[:, None]
+        is_large = shares.mean(axis=0) > 0.01
+        shares, names = shares[:, is_large], np.array(self.names)[places][is_large].tolist()
+
+        def unevenness(kept: list[int]) -> float:
+            sums = shares[:, kept].sum(axis=1)
+            sums = sums[sums > 0]
+            return (
+                float(np.abs(sums - np.median(sums)).mean() + np.maximum(sums - 1, 0).mean())
+                if len(sums)
+                else np.inf
+            )
+
+        kept = list(range(len(names)))
+        while len(kept) > 2:
+            fewer = min(([n for n in kept if n != dropped] for dropped in kept), key=unevenness)
+            if unevenness(fewer) > unevenness(kept):
+                break
+            kept = fewer
+        sums = shares[:, kept].sum(axis=1)
+        sums = sums[sums > 0]
+        if (
+            len(kept) > 1
+            and len(sums) >= len(kept) + _FEWEST_ROWS
+            and np.mean((sums > _NEARLY_ALL) & (sums < 1 + _TOLERANCE)) >= 0.85
+        ):
+            parts = [names[n] for n in kept]
+            self.reasons |= dict.fromkeys(parts, Reason("near-part", *parts))
 
     def _forms(self) -> Iterator[tuple[Floats, Floats, Floats, bool]]:
         """(target, a, b, is_ratio) such that target - a - b is constant if two columns reveal effort."""
@@ -181,9 +217,7 @@ class _Search:
             )
 
         derived, other = sorted((a, b), key=innocence)
-        self.reasons[self.names[derived]] = (
-            f"Together with {quoted(self.names[other])} it gives the effort away."
-        )
+        self.reasons[self.names[derived]] = Reason("reveals", self.names[other])
 
     def rates_over_sums(self) -> None:
         """Effort divided by a sum of other columns, such as added + changed + deleted."""
@@ -211,9 +245,7 @@ class _Search:
                 and len(addends) > 1
                 and np.std(self.logs[rows, place]) > 0.2
             ):
-                self.reasons[self.names[place]] = (
-                    f"Together with {listed(list(map(quoted, addends)))} it gives the effort away."
-                )
+                self.reasons[self.names[place]] = Reason("reveals", *addends)
 
     def twins(self, outcomes: pd.DataFrame) -> None:
         """A column that repeats an outcome under another name is that outcome."""
@@ -226,9 +258,7 @@ class _Search:
                     and not naming.is_forecast(self.names[place])
                     and _share_constant(ratios[:, place], 0.005) >= _beyond_chance(int(outcome.count()))
                 ):
-                    self.reasons[self.names[place]] = (
-                        f"It repeats {quoted(name)}, which is known only afterwards."
-                    )
+                    self.reasons[self.names[place]] = Reason("twin", str(name))
 
     def formula(self) -> None:
         """Effort that a product of several fair columns reproduces was calculated, not recorded."""

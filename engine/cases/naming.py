@@ -1,191 +1,187 @@
-"""What a column's name says about its role."""
+"""What a column's name says about its role. The words themselves are in `engine.vocabulary`."""
 
-from engine.tables.vocabulary import (
-    COST_WORDS,
-    EFFORT_WORDS,
-    IDENTIFIER_WORDS,
-    TIME_WORDS,
-    mentions,
-    names_identifier,
-    word_set,
-    words,
-)
+from engine.cases.reasons import Reason
+from engine.units import TIME, Clock, split_heading
+from engine.vocabulary import ends_with, mentions, names_identifier, says_only, terms
 
-_HOURS = word_set("hours hour hrs hr h stunden heures horas ore uren minutes mins")
-_ACTUAL = word_set(
-    "actual actuals act real spent logged booked worked tracked used taken consumed final completedwork realised "
-    "realized ist tatsachlich tatsachliche tatsachlicher reel reelle reels reelles consomme consommee 实际"
-)
-_FORECAST = word_set(
-    "estimate estimates estimated est estimation planned plan budget budgeted target expected forecast initial "
-    "quote quoted original baseline required requested predicted bid sold contracted scoped allocated agreed limit "
-    "deadline schatzung geschatzt geschatzte geschatzter geplant geplante geplanter soll estime estimee estimes "
-    "estimees prevu prevue prevus prevues estimado estimada estimadas"
-)
-_CAPACITY = word_set("experience exp expr available availability capacity age tenure seniority")
-_RATE = word_set("per rate ratio % pct percent share")
-_SIZE = word_set(
-    "size fp fps afp ufp fs cfp ucp loc sloc kloc ksloc points point pts lines screens stories functionpoints "
-    "groesse grosse umfang taille tamano 规模"
-)
-_AGAINST_PLAN = word_set(
-    "overrun overruns overspend slippage delay delays variance deviation remaining ontime profit mre "
-    "late overtime revenue invoiced billed"
-)
-# PET, PIT, PDR and SDR are the benchmarking trade's elapsed time, inactive time, delivery rate and speed.
 _OUTCOMES = {
-    "how long the project took": word_set(
-        "duration elapsed dauer duree duracion leadtime cycletime pet pit inactive daysopen"
-    ),
-    "defects that were found": word_set("defect defects bugs faults incidents rework reopened"),
-    "productivity, which is worked out from effort": word_set(
-        "productivity pdr npdr sdr deliveryrate speedof efficiency"
-    ),
-    "how the project went against its plan": _AGAINST_PLAN,
+    "duration": "named-duration",
+    "defects": "named-defects",
+    "productivity": "named-productivity",
+    "against_plan": "named-against-plan",
 }
-_PHASES = word_set(
-    "analysis planning specify specification design build coding development dev implementation implement "
-    "testing test qa deployment management pm review documentation phase"
+_TIME_UNITS = tuple(
+    f"unit:{clock}{unit}"
+    for clock in ("", "person-", "calendar-")
+    for unit in ("seconds", "minutes", "hours", "days", "weeks", "months", "years")
 )
-_THINGS = word_set(
-    "project proj task ticket issue record case job row item serial story order work projekt projet"
-)
-_TITLES = word_set("name title nom nombre titel projectname 项目 项目名称 名称")
-_ENDINGS = word_set(
-    "end ended finish finished complete completed completion closed resolved delivered released"
-)
-_STATUS = word_set("status state resolution stage statut estado")
+
+
+def _time_unit(name: str) -> str:
+    unit = split_heading(name)[1]
+    return unit.base if unit and unit.dimension == TIME and not is_year(name) else ""
+
+
+def _names_work(name: str) -> bool:
+    """Hours and person-days are work; plain days and weeks may be a duration."""
+    unit = split_heading(name)[1]
+    return _time_unit(name) in ("seconds", "minutes", "hours") or bool(unit and unit.clock is Clock.WORK)
+
+
+def _names_money(name: str) -> bool:
+    unit = split_heading(name)[1]
+    return mentions(name, "cost") or bool(
+        unit
+        and unit.is_money
+        and says_only(name, "actual", "total", "thing", f"unit:{unit.base}", "scale:1000")
+    )
+
+
+def _is_actual(name: str) -> bool:
+    """ "Hours used" and "Budget used" are recorded afterwards; "Language used" is not."""
+    is_amount = mentions(name, "effort", "time", "cost", "forecast", "size", "date", "count") or bool(
+        _time_unit(name)
+    )
+    return mentions(name, "actual") or (
+        mentions(name, "recorded") and (is_amount or says_only(name, "recorded"))
+    )
 
 
 def is_forecast(name: str) -> bool:
     """A figure that the team put down beforehand."""
-    return mentions(name, _FORECAST) and not mentions(
-        name, _ACTUAL | _AGAINST_PLAN | {"error", "accuracy", "vs", "over"}
+    return (
+        mentions(name, "forecast") and not _is_actual(name) and not mentions(name, "against_plan", "accuracy")
     )
 
 
 def is_size(name: str) -> bool:
-    return mentions(name, _SIZE) and not mentions(name, _RATE | _HOURS | EFFORT_WORDS | {"team"})
+    return (
+        mentions(name, "size")
+        and not mentions(name, "rate", "effort", "team", "cost", "defects")
+        and not _names_work(name)
+    )
 
 
 def is_amount(name: str) -> bool:
-    counts = word_set("count number num size years people staff level rating score priority complexity")
-    return mentions(name, _CAPACITY | _SIZE | TIME_WORDS | counts)
+    return (
+        mentions(name, "capacity", "size", "time", "count", "rating")
+        or bool(split_heading(name)[1])
+        or "number" in name.casefold()
+    )
 
 
 def is_own_estimate(name: str) -> bool:
     """A forecast of effort itself, and not of size, duration or anything else."""
-    other = (
-        set(words(name))
-        - _FORECAST
-        - TIME_WORDS
-        - EFFORT_WORDS
-        - _THINGS
-        - {"first", "team", "our", "e", "person"}
+    return (
+        is_forecast(name)
+        and says_only(name, "forecast", "time", "effort", "thing", "team", *_TIME_UNITS)
+        and not mentions(name, "calendar")
     )
-    return is_forecast(name) and not other
 
 
 def effort_likeness(name: str) -> float:
     """How much a name sounds like the recorded effort; 0 if not at all."""
     if (
-        mentions(name, _FORECAST | _CAPACITY | _RATE)
+        mentions(name, "forecast", "capacity", "rate")
         or _outcome(name)
         or is_size(name)
         or names_identifier(name)
     ):
         return 0.0
-    signs = [
-        (EFFORT_WORDS, 4.0),
-        (_HOURS, 3.0),
-        (COST_WORDS, 1.6),
-        (word_set("days"), 1.6),
-        (TIME_WORDS, 0.5),
-    ]
-    score = max((weight for vocabulary, weight in signs if mentions(name, vocabulary)), default=0.0)
-    score += 1.6 * mentions(name, _ACTUAL) + (1.0 if score else 0.5) * mentions(name, word_set("total"))
-    known = (
-        EFFORT_WORDS
-        | TIME_WORDS
-        | COST_WORDS
-        | _ACTUAL
-        | _THINGS
-        | word_set("total person man staff in of completed j")
+    signs = (
+        (mentions(name, "effort"), 4.0),
+        (_names_work(name), 3.0 if _time_unit(name) in ("seconds", "minutes", "hours") else 4.0),
+        (_names_money(name) or _time_unit(name) == "days", 1.6),
+        (mentions(name, "time") or bool(_time_unit(name)), 0.5),
     )
-    unexplained = any(word not in known for word in words(name))
+    score = max((weight for is_there, weight in signs if is_there), default=0.0)
+    score += 1.6 * _is_actual(name) + (1.0 if score else 0.5) * mentions(name, "total")
+    unit = set(split_heading(name)[0])
+    known = {"effort", "time", "cost", "actual", "recorded", "thing", "total", "team", "completion"}
+    unexplained = any(term.text in unit and term.meanings.isdisjoint(known) for term in terms(name))
     return max(score - 0.5 * unexplained, 0.0)
 
 
 def _outcome(name: str) -> str | None:
-    if set(words(name)) - _THINGS - TIME_WORDS == {"length"}:
-        return next(iter(_OUTCOMES))
-    return next((what for what, vocabulary in _OUTCOMES.items() if mentions(name, vocabulary)), None)
+    if mentions(name, "length") and says_only(name, "length", "thing", "time", *_TIME_UNITS):
+        return _OUTCOMES["duration"]
+    return next((code for meaning, code in _OUTCOMES.items() if mentions(name, meaning)), None)
 
 
-def hindsight(name: str, is_number: bool) -> str | None:
-    """Why the name suggests something that is known only once the project is over."""
-    if is_forecast(name) or mentions(name, _CAPACITY):
+def _outcome_in_numbers(name: str) -> str | None:
+    if mentions(name, "rate", "kind") and not mentions(name, "effort"):
         return None
-    if what := _outcome(name):
-        return f"Its name suggests {what}."
-    if (
-        is_number
-        and mentions(name, EFFORT_WORDS | _HOURS)
-        and not mentions(name, word_set("week day hourly rate"))
-    ):
-        return "Its name suggests another measure of effort, or a part of it."
-    if (
-        is_number
-        and mentions(name, COST_WORDS)
-        and not mentions(name, word_set("hourly daily day rate centre center code type"))
-    ):
-        return "Its name suggests a cost, which follows from effort."
-    if (
-        is_number
-        and set(words(name)) <= TIME_WORDS | _THINGS | {"calendar"}
-        and mentions(name, TIME_WORDS - {"time"})
-    ):
-        return "Its name suggests how long the project took."
-    if mentions(name, _ACTUAL) and not is_size(name) and not mentions(name, word_set("realtime")):
-        return "Its name suggests a figure that was recorded afterwards."
-    return None
+    is_time = (
+        mentions(name, "time")
+        and mentions(name, "thing", "phase")
+        and says_only(name, "time", "thing", "phase")
+    )
+    if mentions(name, "effort") or _names_work(name) or is_time:
+        return "named-effort"
+    if _names_money(name):
+        return "named-cost"
+    is_bare = bool(_time_unit(name)) and says_only(name, "time", "thing", "calendar", *_TIME_UNITS)
+    return "named-duration" if is_bare else None
+
+
+def hindsight(name: str, is_number: bool) -> Reason | None:
+    """Why the name suggests something that is known only once the project is over."""
+    if is_forecast(name) or mentions(name, "capacity"):
+        return None
+    code = _outcome(name) or (_outcome_in_numbers(name) if is_number else None)
+    if not code and _is_actual(name) and not is_size(name):
+        code = "named-actual"
+    return Reason(code) if code else None
 
 
 def is_phase(name: str) -> bool:
-    return (
-        bool(words(name)) and set(words(name)) <= _PHASES | TIME_WORDS | {"and"} and mentions(name, _PHASES)
-    )
+    return mentions(name, "phase") and says_only(name, "phase", "time", *_TIME_UNITS)
+
+
+def is_total(name: str) -> bool:
+    return mentions(name, "total") and says_only(name, "total")
 
 
 def is_title(name: str) -> bool:
-    parts = set(words(name))
-    return bool(parts) and parts <= _THINGS | _TITLES | {"code"}
+    return mentions(name, "thing", "title") and says_only(
+        name.removesuffix("code").removesuffix("Code"), "thing", "title"
+    )
 
 
 def is_identifier(name: str) -> bool:
     """Unlike "Screens number", "Task number" and "ID" leave no doubt."""
-    return is_key(name) or (names_identifier(name) and set(words(name)) <= IDENTIFIER_WORDS | _THINGS)
+    return is_key(name) or (names_identifier(name) and says_only(name, "identifier", "thing"))
+
+
+def is_numbering(name: str) -> bool:
+    """ "No." and "#" do not say of what, as "Task number" does."""
+    return says_only(name, "identifier")
 
 
 def is_key(name: str) -> bool:
-    return bool(words(name)) and words(name)[-1] in word_set("id key ref uuid guid code")
+    return ends_with(name, "key") or (mentions(name, "key") and says_only(name, "key", "thing"))
 
 
 def is_year(name: str) -> bool:
-    return any(word.endswith(("year", "jahr", "annee")) for word in words(name)) and not mentions(
-        name, _CAPACITY
+    is_named = mentions(name, "year") or any(
+        term.text.endswith("year") for term in terms(name) if not term.meanings
     )
+    return is_named and not mentions(name, "capacity", "duration", "rate")
 
 
 def is_ending(name: str) -> bool:
-    return mentions(name, _ENDINGS) and not is_forecast(name)
+    return mentions(name, "ending") and not is_forecast(name)
 
 
 def is_completion(name: str) -> bool:
     """Such as "Completed?" or "% done"."""
-    done = word_set("completed complete done finished progress")
-    return mentions(name, done) and set(words(name)) <= done | word_set("is % pct percent")
+    return mentions(name, "completion") and says_only(name, "completion", "unit:%")
+
+
+def speaks_of_status(name: str) -> bool:
+    return mentions(name, "status")
 
 
 def is_status(name: str) -> bool:
-    return mentions(name, _STATUS)
+    """Of the work itself: "Issue status", but not "Customer status"."""
+    return speaks_of_status(name) and says_only(name, "status", "thing", "kind", "title", "completion")

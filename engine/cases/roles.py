@@ -8,13 +8,15 @@ from msgspec.structs import replace as changed
 
 from engine.cases import naming
 from engine.cases.casebase import CaseBase
+from engine.cases.counters import restarts
 from engine.cases.editing import set_kind, set_role
 from engine.cases.leaks import Leaks, find_leaks
+from engine.cases.reasons import Reason
 from engine.cases.rows import unfinished_rows
 from engine.cases.schema import Column, Role
 from engine.features.history import FEWEST_CASES
 from engine.tables.options import Kind
-from engine.tables.vocabulary import names_identifier
+from engine.vocabulary import mentions, names_identifier
 
 _LEAST_LIKENESS = 1.5
 _LEAST_FILLED = 0.25
@@ -35,11 +37,22 @@ def effort_candidates(cases: CaseBase) -> list[EffortCandidate]:
     return sorted(found, key=lambda one: (-one.likeness * (one.filled > 0), -one.filled))
 
 
+def _is_sum_of_others(cases: CaseBase, name: str) -> bool:
+    """A bare "Total" is the effort if it adds up people or phases, which sizes are not."""
+    numbers = cases.frame.select_dtypes(float)[cases.frame[name] > 0]
+    leaks = find_leaks(numbers.drop(columns=name), numbers[[]], numbers[name].to_numpy())
+    return any(reason.code in ("part", "near-part") for reason in leaks.reasons.values())
+
+
 def effort_rivals(cases: CaseBase) -> list[EffortCandidate]:
     """The one column that is clearly the effort, or those between which the user must choose."""
-    likely = [one for one in effort_candidates(cases) if one.likeness >= _LEAST_LIKENESS]
+    likely = [one for one in effort_candidates(cases) if one.likeness >= _LEAST_LIKENESS and one.filled]
     if not likely:
-        return []
+        return [
+            one
+            for one in effort_candidates(cases)
+            if naming.is_total(one.name) and _is_sum_of_others(cases, one.name)
+        ]
     best = likely[0]
     # Hours that are mostly empty lose their lead over a complete column, such as cost.
     return [one for one in likely if one.likeness > best.likeness - 0.25 or one.filled > 2 * best.filled]
@@ -90,18 +103,33 @@ def _plain_role(column: Column, values: pd.Series) -> tuple[Role, str]:
     """The role of a column that is neither the effort, an identifier nor a date."""
     filled = values.count()
     if column.kind is Kind.TEXT:
-        return Role.IGNORED, "It is free text."
+        return Role.IGNORED, Reason("free-text")
     if reason := naming.hindsight(column.name, column.kind is Kind.NUMBER):
         return Role.AFTERWARDS, reason
     if unfinished_rows(column.name, values):
-        return Role.AFTERWARDS, "It says how the work ended."
+        return Role.AFTERWARDS, Reason("status")
     if filled < min(FEWEST_CASES, len(values)) or filled < _LEAST_FILLED * len(values):
-        return Role.IGNORED, "It is almost empty." if filled else "It is empty."
+        return Role.IGNORED, Reason("almost-empty" if filled else "empty")
     if values.nunique() == 1 and filled == len(values) >= FEWEST_CASES:
-        return Role.IGNORED, "It has the same value in every row."
+        return Role.IGNORED, Reason("constant")
     if naming.is_forecast(column.name):
-        return Role.FEATURE, "A figure that was set before the project started."
-    return Role.FEATURE, "Nothing suggests that it is unknown before a project starts."
+        return Role.FEATURE, Reason("forecast")
+    return Role.FEATURE, Reason("fair")
+
+
+def _counter_roles(cases: CaseBase, others: list[Column]) -> dict[str, tuple[Role, str]]:
+    """Rows from several sources, each numbered from 1. The same number there joins nothing that belongs together."""
+    sources = [cases.frame[column.name] for column in others if column.kind is Kind.CATEGORY][:20]
+    roles: dict[str, tuple[Role, str]] = {}
+    for column in others:
+        is_named = names_identifier(column.name) or naming.is_title(column.name)
+        if is_named or (column.kind is Kind.NUMBER and not naming.is_amount(column.name)):
+            values = cases.frame[column.name]
+            # Six projects in each of four phases look the same, so a key needs a longer count than "No." does.
+            fewest = 3 if is_named and not mentions(column.name, "thing") else 8
+            if restarts(values, [one for one in sources if is_named and one.name != column.name]) >= fewest:
+                roles[column.name] = Role.IGNORED, Reason("counter")
+    return roles
 
 
 def _identifier_roles(cases: CaseBase, others: list[Column]) -> dict[str, tuple[Role, str]]:
@@ -111,11 +139,11 @@ def _identifier_roles(cases: CaseBase, others: list[Column]) -> dict[str, tuple[
         taken = [role for role, _ in roles.values()]
         if naming.is_identifier(name) and _shares_out_effort(cases.frame[name], cases.effort):
             if Role.GROUP not in taken:
-                roles[name] = Role.GROUP, "Rows that share this identifier belong together."
+                roles[name] = Role.GROUP, Reason("group")
         elif Role.NAME not in taken:
-            roles[name] = Role.NAME, "It identifies each row."
+            roles[name] = Role.NAME, Reason("name")
         else:
-            roles[name] = Role.IGNORED, "It is an identifier."
+            roles[name] = Role.IGNORED, Reason("identifier")
     return roles
 
 
@@ -140,11 +168,11 @@ def _date_roles(cases: CaseBase, others: list[Column]) -> dict[str, tuple[Role, 
     roles: dict[str, tuple[Role, str]] = {}
     for column in sorted(filter(is_date, others), key=preference):
         if not roles:
-            roles[column.name] = Role.DATE, "It puts the projects in order of time."
+            roles[column.name] = Role.DATE, Reason("date")
         elif naming.is_ending(column.name):
-            roles[column.name] = Role.AFTERWARDS, "It says when the work ended."
+            roles[column.name] = Role.AFTERWARDS, Reason("end-date")
         else:
-            roles[column.name] = Role.IGNORED, "Another column already puts the projects in order of time."
+            roles[column.name] = Role.IGNORED, Reason("other-date")
     return roles
 
 
@@ -171,9 +199,10 @@ def leaks_among_features(cases: CaseBase) -> Leaks:
 def guess_roles(cases: CaseBase, effort: str | None, fixed_kinds: frozenset[str] = frozenset()) -> CaseBase:
     """Gives every column a role and a reason. Numeric keys become categories, unless their kind is fixed."""
     if effort:
-        cases = set_role(cases, [effort], Role.EFFORT, "It holds what is estimated.")
+        cases = set_role(cases, [effort], Role.EFFORT, Reason("effort"))
     others = [column for column in cases.columns if column.name != effort]
     roles = _date_roles(cases, others)
+    roles |= _counter_roles(cases, [column for column in others if column.name not in roles])
     roles |= _identifier_roles(cases, [column for column in others if column.name not in roles])
     roles |= {c.name: _plain_role(c, cases.frame[c.name]) for c in others if c.name not in roles}
     cases = _assign(cases, roles)
@@ -185,6 +214,20 @@ def guess_roles(cases: CaseBase, effort: str | None, fixed_kinds: frozenset[str]
         and _is_whole(cases.frame[column.name])
     ]
     cases = set_kind(cases, [name for name in keys if name not in fixed_kinds], Kind.CATEGORY)
-    return _assign(
-        cases, {name: (Role.AFTERWARDS, why) for name, why in leaks_among_features(cases).reasons.items()}
+    return _without_leaks(cases, [column.name for column in cases.features])
+
+
+def _without_leaks(cases: CaseBase, names: list[str]) -> CaseBase:
+    leaks = leaks_among_features(cases).reasons if names else {}
+    return _assign(cases, {name: (Role.AFTERWARDS, why) for name, why in leaks.items() if name in names})
+
+
+def reconsider_roles(cases: CaseBase) -> CaseBase:
+    """After more rows: a column that was left out for being empty or constant may be neither now."""
+    idle = [
+        one for one in cases.columns if Reason.of(one.reason).code in ("empty", "almost-empty", "constant")
+    ]
+    roles = {one.name: _plain_role(one, cases.frame[one.name]) for one in idle if one.kind is not Kind.DATE}
+    return _without_leaks(
+        _assign(cases, roles), [name for name, (role, _) in roles.items() if role is Role.FEATURE]
     )

@@ -5,49 +5,40 @@ import pandas as pd
 
 from engine.cases import naming
 from engine.cases.casebase import CaseBase, included
+from engine.cases.counters import is_counter
+from engine.cases.reasons import Reason
 from engine.cases.schema import Role
 from engine.runtime.arrays import Bools, Objects
-from engine.tables.vocabulary import word_set, words
+from engine.vocabulary import cell_meanings
 
-_FINISHED = word_set(
-    "done finished completed complete closed resolved released delivered shipped fixed live abgeschlossen fertig "
-    "erledigt termine terminee livre clos fini terminado finalizado completado cerrado concluido"
-)
-_UNFINISHED = word_set(
-    "cancelled canceled abandoned aborted rejected declined withdrawn removed duplicate invalid obsolete wontfix "
-    "wontdo open new todo backlog planned proposed draft template estimated authorise authorize authorised "
-    "authorized approved pending waiting blocked onhold hold paused deferred suspended inprogress inflight wip "
-    "ongoing active started notstarted running doing inreview review qa inqa intest testing indevelopment "
-    "reopened unresolved incomplete unfinished stopped terminated offen laufend geplant abgebrochen storniert "
-    "inarbeit encours annule annulee abandonne enattente encurso cancelado pendiente"
-)
-# Tenders, sources and much else can be open or closed, so these alone do not make a column a status.
-_EVERYDAY = word_set("open closed new active fixed live")
-_NO = word_set("no n false nein non")
+AUTOMATIC = ("unfinished", "incomplete", "repeat")  # the reasons that an import gives, and may take back
 
 
 def _unfinished_levels(name: str, values: pd.Series) -> list[str]:
-    keys = {level: "".join(words(level)) for level in values.cat.categories}
+    meanings = {level: cell_meanings(level) for level in values.cat.categories}
     if naming.is_completion(name):
-        return [level for level, key in keys.items() if key in _NO]
-    unfinished = [level for level, key in keys.items() if key in _UNFINISHED]
-    finished = [level for level, key in keys.items() if key in _FINISHED]
+        return [level for level, found in meanings.items() if "no" in found]
+    unfinished = [level for level, found in meanings.items() if "unfinished" in found]
+    finished = [level for level, found in meanings.items() if "finished" in found]
+    is_telling = any("everyday" not in meanings[level] for level in (*finished, *unfinished))
     if naming.is_status(name):
-        return unfinished if finished or values.isin(unfinished).mean() < 0.5 else []
-    is_status = (
-        finished and len(finished) + len(unfinished) == len(keys) and not _EVERYDAY.issuperset(keys.values())
+        return unfinished if finished or (is_telling and values.isin(unfinished).mean() < 0.5) else []
+    # Under any other name, such as "Customer status", the values must leave no doubt.
+    is_covered = len(finished) + len(unfinished) >= len(meanings) * (
+        0.5 if naming.speaks_of_status(name) else 1
     )
-    return unfinished if is_status else []
+    return unfinished if finished and is_telling and is_covered else []
 
 
-def unfinished_rows(name: str, values: pd.Series) -> dict[str, Bools]:
+def unfinished_rows(name: str, values: pd.Series) -> dict[Reason, Bools]:
     """If the column says how far the work got: the rows that were not completed, by reason."""
     if isinstance(values.dtype, pd.CategoricalDtype) and len(values.cat.categories) <= 30:
         return {
-            f"{name} is {level}": (values == level).to_numpy() for level in _unfinished_levels(name, values)
+            Reason("unfinished", name, level): (values == level).to_numpy()
+            for level in _unfinished_levels(name, values)
         }
     if values.dtype == float and naming.is_completion(name) and (whole := values.max()) in (1, 100):
-        return {f"{name} is below {whole:g}": (values < whole).to_numpy()}
+        return {Reason("incomplete", name, f"{whole:g}"): (values < whole).to_numpy()}
     return {}
 
 
@@ -55,11 +46,15 @@ def repeats(cases: CaseBase, among: Bools) -> Bools:
     """Rows that have the name and the effort of another, which is kept."""
     name, date = cases.with_role(Role.NAME), cases.with_role(Role.DATE)
     found = np.zeros(len(cases), dtype=bool)
-    if name is None:
+    if name is None or cases.target_column is None:
         return found
     keys = pd.DataFrame({"name": cases.frame[name.name], "effort": cases.effort})[among].dropna()
+    if naming.is_numbering(name.name) and is_counter(
+        cases.frame[name.name]
+    ):  # each file may have had a No. 1
+        keys["cells"] = pd.util.hash_pandas_object(cases.frame.loc[keys.index], index=False)
     if date and not naming.is_identifier(name.name):  # "Annual audit" is another project every year
-        keys["date"] = cases.frame[date.name]
+        keys["date"] = cases.frame[date.name].loc[keys.index]
     keys = keys[keys.duplicated(keep=False)]
     # The row that stays is chosen by its content, so that sorting the file cannot change it.
     hashes = (pd.util.hash_pandas_object(cases.frame[c.name][keys.index], index=False) for c in cases.columns)
@@ -72,7 +67,7 @@ def rows_that_are_not_cases(cases: CaseBase) -> Objects:
     reasons = included(len(cases))
     for column in cases.columns:
         for reason, rows in unfinished_rows(column.name, cases.frame[column.name]).items():
-            reasons[rows] = f"Not finished: {reason}"
+            reasons[rows] = np.array([reason], dtype=object)
     if name := cases.with_role(Role.NAME):
-        reasons[repeats(cases, reasons == "")] = f"Repeats another row's {name.name} and effort"
+        reasons[repeats(cases, reasons == "")] = np.array([Reason("repeat", name.name)], dtype=object)
     return reasons

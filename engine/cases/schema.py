@@ -1,11 +1,12 @@
 """What each column is, apart from its values."""
 
+from dataclasses import replace
 from enum import StrEnum
 
 from msgspec import Struct
 
 from engine.tables.options import Kind
-from engine.tables.vocabulary import CURRENCIES, HOURS_IN, unit_in_name
+from engine.units import TIME, Clock, Unit, as_unit, clock_of, split_heading
 
 
 class Role(StrEnum):
@@ -20,20 +21,21 @@ class Role(StrEnum):
     @property
     def is_single(self) -> bool:
         """Whether at most one column can have this role."""
-        return self in (Role.NAME, Role.EFFORT, Role.DATE, Role.GROUP)
+        return self.is_target or self in (Role.NAME, Role.DATE, Role.GROUP)
+
+    @property
+    def is_target(self) -> bool:
+        return self is Role.EFFORT
 
     def suits(self, kind: Kind) -> bool:
+        if self.is_target:
+            return kind is Kind.NUMBER
         match self:
-            case Role.EFFORT:
-                return kind is Kind.NUMBER
             case Role.DATE:
                 return kind in (Kind.DATE, Kind.NUMBER)
             case Role.FEATURE:
                 return kind is not Kind.TEXT
         return True
-
-
-CHOSEN_BY_USER = "You chose this."
 
 
 class Column(Struct, frozen=True, forbid_unknown_fields=True):
@@ -43,12 +45,17 @@ class Column(Struct, frozen=True, forbid_unknown_fields=True):
     reason: str = ""  # why it has this role
     unit: str = ""
     labels: tuple[tuple[str, str], ...] = ()  # (code, what it stands for)
+    heading: str = ""  # what its file calls it, if it has been renamed
 
     @property
-    def measured_in(self) -> str:
-        """Its unit of time or money, which its name may give: "Estimate (hours)"."""
-        unit = self.unit or unit_in_name(self.name)
-        return unit if unit in HOURS_IN or unit in CURRENCIES else ""
+    def measured_in(self) -> Unit | None:
+        """Its name may give it: "Estimate (hours)". Effort is always work, whatever its name says."""
+        unit = as_unit(self.unit) or split_heading(self.name)[1] or split_heading(self.heading)[1]
+        if unit is None or unit.dimension != TIME:
+            return unit
+        return replace(
+            unit, clock=Clock.WORK if self.role is Role.EFFORT else unit.clock or clock_of(self.name)
+        )
 
     def label(self, level: str) -> str:
         return next((label for code, label in self.labels if code == level), level)

@@ -89,6 +89,9 @@ def holds_lists(texts: Sequence[str]) -> bool:
     listed = [label for cell in lists for label in cell]
     if not listed or sum(parse_number(label) is not None for label in listed) > len(listed) / 2:
         return False
+    # Clauses of prose recur too, where it was copied from row to row. A label is a few words.
+    if sum(len(label) > 40 or label.count(" ") > 4 for label in uses) > len(uses) / 5:
+        return False
     stands_alone = any(frozenset([label]) in cells for label in listed)
     has_semicolons = any(";" in text for text in texts[:500])
     return (stands_alone or has_semicolons) and sum(uses[label] > 1 for label in listed) >= len(listed) / 2

@@ -1,34 +1,18 @@
 """Dates as people write them. Month names are matched here because strptime follows the system's locale."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
 
-_MONTH_NAMES = (
-    "january januar janvier janv enero ene",
-    "february februar fevrier fev fevr febrero",
-    "march marz mrz mars marzo",
-    "april avril avr abril abr",
-    "may mai mayo",
-    "june juni juin junio",
-    "july juli juillet juil julio",
-    "august aout agosto ago",
-    "september sept septembre septiembre",
-    "october oktober okt octobre octubre",
-    "november novembre noviembre",
-    "december dezember dez decembre diciembre dic",
-)
-_MONTHS = {
-    name: number for number, names in enumerate(_MONTH_NAMES, start=1) for name in [names[:3], *names.split()]
-}
+from engine.vocabulary import MONTHS, unaccented
+
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ")
-_YEAR_FIRST = re.compile(r"((?:19|20)\d\d)[-/.年] ?(\d\d?|[a-z]+)(?:[-/.月] ?(\d\d?)日?|月)?")
+_YEAR_FIRST = re.compile(r"((?:19|20)\d\d)[-/.年] ?(\d\d?|[a-zа-я]+)(?:[-/.月] ?(\d\d?)日?|月)?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d\d|(?:19|20)\d\d)")
-_MONTH_YEAR = re.compile(r"(\d\d?(?=/)|[a-z]+)\.?[-/ ]+(\d\d|(?:19|20)\d\d)")
-_DAY_NAME_YEAR = re.compile(r"(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([a-z]+)[.,]?[-/ ]?(\d\d|\d{4})")
-_NAME_DAY_YEAR = re.compile(r"([a-z]+)\.?[- ](\d\d?)(?:st|nd|rd|th)?,?[- ](\d\d|\d{4})")
+_MONTH_YEAR = re.compile(r"(\d\d?(?=/)|[a-zа-я]+)\.?[-/ ]+(\d\d|(?:19|20)\d\d)")
+_DAY_NAME_YEAR = re.compile(r"(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([a-zа-я]+)[.,]?[-/ ]?(\d\d|\d{4})")
+_NAME_DAY_YEAR = re.compile(r"([a-zа-я]+)\.?[- ](\d\d?)(?:st|nd|rd|th)?,?[- ](\d\d|\d{4})")
 _CLOCK = re.compile(
     r"(\d\d?):([0-5]\d)(?::([0-5]\d)(?:[.,]\d+)?)? ?([ap]m)? ?(?:z|utc|gmt)?(?:([-+]\d\d):?(\d\d)?)?"
 )
@@ -55,14 +39,18 @@ def _fields(text: str, day_first: bool) -> tuple[str, str, str] | None:
     return None
 
 
+def full_year(two_digits: int) -> int:
+    return two_digits + (2000 if two_digits < 50 else 1900)
+
+
 @lru_cache(maxsize=2**15)
 def _days(text: str, day_first: bool) -> int | None:
-    plain = "".join(c for c in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(c))
+    plain = unaccented(text.lower()).replace(" de ", " ")
     if not (fields := _fields(_WEEKDAY.sub("", plain.strip(" ,T")), day_first)):
         return None
-    year, month = int(fields[0]), int(fields[1]) if fields[1].isdigit() else _MONTHS.get(fields[1], 0)
+    year, month = int(fields[0]), int(fields[1]) if fields[1].isdigit() else MONTHS.get(fields[1], 0)
     if year < 100:
-        year += 2000 if year < 50 else 1900
+        year = full_year(year)
     try:
         return (date(year, month, int(fields[2])) - _EPOCH).days
     except ValueError:

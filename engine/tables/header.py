@@ -8,13 +8,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.runtime.arrays import Objects
+from engine.tables.gaps import is_gap
 from engine.tables.labels import as_text, match_key
 from engine.tables.survey import is_measurement
-from engine.tables.vocabulary import is_gap, known_unit, word_set, words
+from engine.units import parse_unit
+from engine.vocabulary import words
 
 _CANDIDATE_ROWS = 40
 # Under a group name these say too little by themselves: "Effort" over "Planned" and "Actual".
-_QUALIFIERS = word_set("actual actuals plan planned estimate estimated est total min max count level")
+_QUALIFIERS = frozenset(
+    "actual actuals plan planned estimate estimated est total min max count level ist soll gesamt".split()
+)
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,7 @@ class _Top:
 
     def is_units(self, place: int) -> bool:
         filled = [text for text in self.texts[place] if not is_gap(text)]
-        units = [text for text in filled if known_unit(text) or re.fullmatch(r"\(.*\)|\[.*\]", text)]
+        units = [text for text in filled if parse_unit(text) or re.fullmatch(r"\(.*\)|\[.*\]", text)]
         return 2 * len(units) >= len(filled) and not self.measured[place].any()
 
     def continues_header(self, place: int) -> bool:
@@ -94,7 +98,7 @@ def find_header(cells: Objects, chosen: int | None, expected: Collection[str] = 
 
 
 def _unit(text: str) -> str:
-    return "" if is_gap(text) else known_unit(text) or text.strip("()[]")
+    return "" if is_gap(text) else text.strip("()[]")
 
 
 def _combine(rows: list[list[str]]) -> list[str]:

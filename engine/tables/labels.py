@@ -22,6 +22,15 @@ def as_text(value: object) -> str:
     return " ".join(text.split())
 
 
+def as_written(value: object) -> str:
+    """Text as its author wrote it, with its spacing and its lines. Only what cannot be seen is gone."""
+    if not isinstance(value, str):
+        return as_text(value)
+    if value.isascii() and value.isprintable():
+        return str(value).strip()
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", re.sub(r"\r\n?", "\n", value))).strip()
+
+
 def match_key(value: object) -> str:
     """Equal for spellings that differ only in letter case, spacing, character width or a final full stop."""
     text = unicodedata.normalize("NFKC", as_text(value)).casefold()

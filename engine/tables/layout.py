@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -11,25 +10,21 @@ from engine.errors import InputError, counted, listed, quoted
 from engine.runtime.arrays import Bools, Ints, Objects
 from engine.tables.header import Header, find_header
 from engine.tables.labels import as_text
-from engine.tables.numbers import parse_number
+from engine.tables.limits import check_shape
+from engine.tables.matching import expected_headings
 from engine.tables.options import ReadOptions
 from engine.tables.sheet import Sheet
 from engine.tables.survey import is_measurement
+from engine.tables.totals import Candidate, speaks_of_total
 
-_SUMMARY = re.compile(
-    r"\W*(?:(?:grand|sub|overall)[ -]?)?(?:totals?|totale|sum|summe|gesamt|somme|totaal|合计|合計|总计|итого)"
-    r"(?: (?:général|general|effort|hours|cost|projects))?(?: ?\(.*\))?\W*",
-    re.IGNORECASE,
-)
-_STATISTIC = re.compile(
-    r"(?:average|avg|mean|median|min|max|minimum|maximum|count|std\.? ?dev)\W*", re.IGNORECASE
-)
 _REMARK = re.compile(r"[#*`]|//|(?:notes?|source|generated|exported|printed|page|end of)\b", re.IGNORECASE)
-_COLUMNS_ADDED = 25  # enough to tell a row of sums, however wide the table
+_FOOT = 6  # rows at the end, where any row may be a total
+_MOST_UNLABELLED = 300  # rows without a name that are tried as subtotals
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
+    cells: Objects  # the whole sheet's
     names: list[str]
     units: list[str]
     columns: Ints  # positions in the sheet
@@ -57,78 +52,72 @@ def _header(sheet: Sheet, rows: Ints, options: ReadOptions) -> Header:
         )
         if chosen >= len(rows):
             raise InputError(f"There is no row {options.header_row:,} to take the column names from.")
-    return find_header(sheet.cells[rows[: (chosen or 0) + 100]], chosen, options.kinds)
+    return find_header(sheet.cells[rows[: (chosen or 0) + 100]], chosen, expected_headings(options))
 
 
-def _adds_up(row: Objects, above: Objects) -> bool:
-    """Whether most numbers in a row are the sums of their columns."""
-
-    def numbers(cells: Objects, mark: str) -> list[float]:
-        written = (parse_number(as_text(cell)) for cell in cells)
-        return [number.value(mark) for number in written if number]
-
-    numeric = (column for column in range(len(row)) if any(numbers(row[column : column + 1], ".")))
-    columns = list(islice(numeric, _COLUMNS_ADDED))
-
-    def is_sum(column: int, mark: str) -> bool:
-        total = numbers(row[column : column + 1], mark)[0]
-        # The first rows rule out most candidates without reading the whole column.
-        if any(sum(numbers(above[:count, column], mark)) > total * 1.001 > 0 for count in (20, 400)):
-            return False
-        parts = numbers(above[:, column], mark)
-        return sum(map(bool, parts)) > 1 and abs(sum(parts) - total) <= abs(total) * 1e-3
-
-    return 2 * sum(is_sum(column, ".") or is_sum(column, ",") for column in columns) > len(columns)
+def _is_remark(cells: Objects, column: int, label: str, *, at_end: bool, is_merged: bool) -> bool:
+    """Of a row with one cell, which holds words."""
+    over_numbers = sum(map(is_measurement, cells[:20, column])) > min(len(cells), 20) / 2
+    return bool(is_merged or _REMARK.match(label) or over_numbers or (at_end and len(label.split()) > 5))
 
 
-def _reason(cells: Objects, filled: Bools, row: int, label: str, start: int, at_end: bool) -> str:
-    """Why a row that drew attention is not a case, or "" if it is one."""
-    has_words = sum(not is_measurement(cell) for cell in cells[row][filled[row]])
-    if filled[row].sum() == 1 and cells.shape[1] > 1 and has_words:
-        column = int(filled[row].argmax())
-        over_numbers = sum(map(is_measurement, cells[:20, column])) > min(len(cells), 20) / 2
-        if _REMARK.match(label) or over_numbers or (at_end and len(label.split()) > 5):
-            return "remarks"
-    if _SUMMARY.fullmatch(label) and (has_words <= 1 or _adds_up(cells[row], cells[start:row])):
-        return "totals"
-    if (
-        at_end
-        and has_words == 1
-        and _STATISTIC.fullmatch(label)
-        and (cells[:, 0] == cells[row, 0]).sum() == 1
-    ):
-        return "totals"
-    # Any label may stand before sums, but in a very short table a full row can equal them by chance.
-    is_foot = at_end and has_words <= 1 and (not filled[row].all() or row - start >= 6)
-    may_be_sum = is_foot or "total" in label.casefold()
-    return "totals" if may_be_sum and row - start > 1 and _adds_up(cells[row], cells[start:row]) else ""
-
-
-def _other_rows(cells: Objects, filled: Bools, header: Objects | None) -> dict[str, list[int]]:
-    """Rows among the data that are totals, remarks or the header again."""
-    codes, labels = pd.factorize(cells[np.arange(len(cells)), filled.argmax(axis=1)])
-    has_letters = [isinstance(label, str) and not label.isdigit() for label in labels]
-    is_marked = [
-        lettered and ("total" in label.casefold() or _SUMMARY.fullmatch(label) is not None)
-        for label, lettered in zip(labels, has_letters, strict=True)
+def _repeated_headers(cells: Objects, header: Objects) -> list[int]:
+    column = int(np.argmax(header != ""))
+    return [
+        row
+        for row in np.flatnonzero(cells[:, column] == header[column]).tolist()
+        if (cells[row] == header).all()
     ]
-    suspects = np.array(is_marked)[codes] | (filled.sum(axis=1) == 1)
-    suspects[-6:] = True
-    found: dict[str, list[int]] = {}
-    if header is not None:
-        column = int(np.argmax(header != ""))
-        repeats = [
-            row
-            for row in np.flatnonzero(cells[:, column] == header[column]).tolist()
-            if (cells[row] == header).all()
-        ]
-        found["the header again"], suspects[repeats] = repeats, False
-    start = 0
-    for row in np.flatnonzero(suspects).tolist():
-        if reason := _reason(cells, filled, row, as_text(labels[codes[row]]), start, row >= len(cells) - 6):
-            found.setdefault(reason, []).append(row)
-            start = row + 1 if reason == "totals" else start
+
+
+def _other_rows(
+    cells: Objects, filled: Bools, header: Objects | None, is_merged: Bools
+) -> dict[str, list[int]]:
+    """Rows among the data that are totals, remarks or the header again."""
+    first, is_lone = filled.argmax(axis=1), (filled.sum(axis=1) == 1) & (cells.shape[1] > 1)
+    codes, labels = pd.factorize(cells[np.arange(len(cells)), first])
+    is_marked = [
+        type(label) is str and not label[-1:].isdigit() and speaks_of_total(label) for label in labels
+    ]
+    suspects = np.array(is_marked)[codes] | is_lone
+    suspects[np.flatnonzero(first > np.median(first))[:_MOST_UNLABELLED]] = True
+    suspects[-_FOOT:] = True
+    found = {
+        "the header again": [] if header is None else _repeated_headers(cells, header),
+        "remarks": [],
+        "totals": [],
+    }
+    is_case, start = np.ones(len(cells), dtype=bool), 0
+    is_case[found["the header again"]] = False
+    for row in np.flatnonzero(suspects & is_case).tolist():
+        label, at_end = labels[codes[row]], row >= len(cells) - _FOOT
+        if is_lone[row] and not is_measurement(label):
+            if _is_remark(cells, first[row], as_text(label), at_end=at_end, is_merged=is_merged[row]):
+                found["remarks"].append(row)
+                is_case[row] = False
+                continue
+            if not is_marked[codes[row]]:
+                continue
+        # A subtotal covers the rows since the last one. A total covers all above it, or stands on top.
+        spans = [slice(start, row), *[slice(row)] * bool(start and at_end)] if row else [slice(1, None)]
+        parts = (cells[span] if is_case[span].all() else cells[span][is_case[span]] for span in spans)
+        if any(Candidate(cells[row], rows).is_total() for rows in parts):
+            found["totals"].append(row)
+            is_case[row], start = False, row + 1
     return {reason: rows for reason, rows in found.items() if rows}
+
+
+def _with_merged_cells_filled(sheet: Sheet, rows: Ints) -> Objects:
+    """Only in the rows of data. A title or a remark that spans the table stays one cell."""
+    cells = sheet.cells.copy() if sheet.merged else sheet.cells
+    for area in sheet.merged:
+        if rows[0] <= area.top < len(cells) and area.left < cells.shape[1]:
+            cells[area.top : area.bottom + 1, area.left : area.right + 1].fill(cells[area.top, area.left])
+    return cells
+
+
+def _rows_listed(numbers: Ints) -> str:
+    return listed([f"{number:,}" for number in numbers])
 
 
 def _check_row_lengths(sheet: Sheet, rows: Ints, filled: Bools, header_row: int) -> None:
@@ -160,7 +149,8 @@ def find_layout(sheet: Sheet, options: ReadOptions) -> Layout:
     aside = {"above the table": used[: header.first]} if header.first else {}
     if sheet.declared is None:
         names_row = sheet.cells[used[header.end - 1]] if header.end else None
-        others = _other_rows(sheet.cells[rows], filled[rows], names_row)
+        is_merged = np.isin(rows, [area.top for area in sheet.merged if area.right > area.left])
+        others = _other_rows(sheet.cells[rows], filled[rows], names_row, is_merged)
         aside |= {reason: rows[places] for reason, places in others.items()}
         rows = np.delete(rows, [place for places in others.values() for place in places])
     if not len(rows):
@@ -171,14 +161,20 @@ def find_layout(sheet: Sheet, options: ReadOptions) -> Layout:
             sheet, rows, filled, int(max(used[header.first : header.end], key=sheet.lengths.item))
         )
     columns = np.flatnonzero(named | filled[rows].any(axis=0))
+    check_shape(len(rows), len(columns))
     notes = [
-        f"Set aside {counted(len(places), 'row')} ({reason}): row "
-        f"{listed([f'{number:,}' for number in sheet.row_numbers[places]])}."
+        f"Set aside {counted(len(places), 'row')} ({reason}): row {_rows_listed(sheet.row_numbers[places])}."
         for reason, places in aside.items()
     ]
+    if len(hidden := np.intersect1d(sheet.row_numbers[rows], sheet.hidden_rows).astype(int)):
+        notes.append(
+            f"Also read {counted(len(hidden), 'row')} that the workbook hides or filters out: "
+            f"row {_rows_listed(hidden)}."
+        )
     if not header.end:
         notes.append("The table has no row of column names.")
     return Layout(
+        _with_merged_cells_filled(sheet, rows),
         [header.names[column] for column in columns],
         [header.units[column] for column in columns],
         columns,

@@ -39,16 +39,16 @@ def check_unpacked(size: int) -> None:
         )
 
 
-def _check(count: int, limit: int, what: str) -> None:
-    if count > limit:
-        raise InputError(f"The table spans at least {count:,} {what}; the limit is {limit:,}.")
+def check_shape(rows: int, columns: int, margin: float = 0.0) -> None:
+    for count, limit, what in (
+        (rows, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (rows * columns, MAX_CELLS, "cells"),
+    ):
+        if count > limit * (1 + margin):
+            raise InputError(f"The table spans at least {count:,} {what}; the limit is {limit:,}.")
 
 
-def check_cells(cells: int) -> None:
-    _check(cells, MAX_CELLS, "cells")
-
-
-def check_shape(rows: int, columns: int) -> None:
-    _check(rows, MAX_ROWS, "rows")
-    _check(columns, MAX_COLUMNS, "columns")
-    check_cells(rows * columns)
+def check_extent(rows: int, columns: int) -> None:
+    """Before the table is found. The limits are on its data, so titles, the header and margins come on top."""
+    check_shape(rows, columns, margin=0.1)

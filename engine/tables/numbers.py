@@ -1,48 +1,69 @@
-"""Numbers as people write them: marks, currencies, units, bounds and intervals."""
+"""Quantities as people write them: marks, scales, units, bounds, sums such as "1d 4h", and spans."""
 
 import math
 import re
 import unicodedata
+from collections.abc import Callable
 from typing import NamedTuple
 
-from engine.tables.vocabulary import CURRENCIES, HOURS_IN, known_unit
+from engine.units import TIME, Unit, parse_unit
 
 # How the SHAP-Mixup paper turns a bound into a value (its section 4.2).
 LOWER_BOUND_FACTOR, UPPER_BOUND_FACTOR = 1.1, 0.9
 
 _DIGITS = r"(?:\d(?:[\d.,]|[ '’](?=\d{3}))*|[.,]\d+)(?:e[-+]?\d{1,3})?"
-_CURRENCY = r"[$€£¥₹]|us\$|[a-z]{3}(?= ?[-\d])"
+_CURRENCY = r"[a-z]{0,2}[$€£¥₹₽]|[a-z]{3,4}(?= ?[-\d])"
 _SINGLE = re.compile(
     rf"(?P<bound>[<>≤≥]=?|[~≈])? ?(?P<sign>[-+])?(?P<before>{_CURRENCY})? ?(?P<inner>-)?(?P<digits>{_DIGITS})"
-    r"(?P<plus>\+|-$)?(?P<gap> ?)(?P<scale>(?:k|m|bn)(?![a-z]))? ?(?P<after>\D{1,20})?"
+    r"(?P<plus>\+|-$)?(?P<gap> ?)(?P<after>[^\d:;<>=]{1,30})?"
 )
-_INTERVAL = re.compile(rf"({_CURRENCY})? ?({_DIGITS}) ?(?:-|to|\.\.) ?[$€£¥₹]?({_DIGITS}) ?(\D{{1,20}})?")
-_BETWEEN = re.compile(r"(?<=\S)\s*(?:\bto\b|\.\.+|[/;–]|(?<=[\d\s])-(?=[\s\d]))\s*(?=\S)", re.IGNORECASE)
+_BETWEEN = re.compile(r"(?<=\S)\s*(\bto\b|\.\.+|[/;](?= ?\D?\d)|-(?= ?\D?\d))\s*(?=\S)")
 _BRACKETS = re.compile(r"\[[ _]*(-?[\d.]+)(?:[ _]*[,;][ _]*(-?[\d.]+))?[ _]*\]")
-_CLOCK = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d))?")
-_TRACKED = re.compile(
-    r"(?:(\d+) ?w,? ?)?(?:(\d+) ?d,? ?)?(?:(\d+) ?h,? ?)?(?:(\d+) ?m(?:ins?)?)?"
-)  # 1w 2d 3h 30m
+_CLOCK = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d))?|(\d+) ?h ?([0-5]\d)")
+_PART = re.compile(r"(\d+(?:[.,]\d+)?) ?([^\d\s,]+)(?:,| and)? ?")  # of "1w 2d 3h 30m"
+_ISO_DURATION = re.compile(r"p(?:(\d+)d)?t(?=\d)(?:([\d.]+)h)?(?:([\d.]+)m)?(?:([\d.]+)s)?")
 _THREE_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"\d{1,3}(?:,\d{2,3})*,\d{3}|\d*")
-_SCALES = {"k": 1e3, "m": 1e6, "bn": 1e9}
 _OTHER_MARK = {".": ",", ",": "."}
 
 
-class Written(NamedTuple):
-    """A number whose decimal mark is still open. Several parts are a span, whose value is its middle."""
+class Amount(NamedTuple):
+    """Its decimal mark is still open, and so is its unit: "m" depends on the column."""
 
-    parts: tuple[str, ...]
+    digits: str
     factor: float = 1.0
-    unit: str = ""
-    is_exact: bool = True
+    unit: str = ""  # as it was spelled, with any scale
 
-    def value(self, decimal: str) -> float:
-        parts = self.parts[1:-1] or self.parts
-        return self.factor * sum(_read(part, decimal) for part in parts) / len(parts)
 
-    def ends(self, decimal: str) -> tuple[float, float]:
-        return self.factor * _read(self.parts[0], decimal), self.factor * _read(self.parts[-1], decimal)
+class Written(NamedTuple):
+    """One value, the two ends of a span, or low, likely and high. Each is a sum of amounts."""
+
+    points: tuple[tuple[Amount, ...], ...]
+    is_bound: bool = False
+    is_listed: bool = False  # as in "2/3", which is a span only where one is expected
+
+    @classmethod
+    def of(cls, value: float, unit: str = "") -> "Written":
+        return cls(((Amount("1", value, unit),),))
+
+    @property
+    def amounts(self) -> list[Amount]:
+        return [amount for point in self.points for amount in point]
+
+    def figures(self, decimal: str, size: Callable[[str], float]) -> tuple[float, float, float]:
+        """Low, likely and high. `size` gives the worth of each unit."""
+        values = [
+            sum(_read(digits, decimal) * factor * size(unit) for digits, factor, unit in point)
+            for point in self.points
+        ]
+        return values[0], values[1] if len(values) == 3 else (values[0] + values[-1]) / 2, values[-1]
+
+    @property
+    def rises(self) -> bool:
+        """As far as can be told without knowing what its units are worth."""
+        if len(self.points) == 1 or len({amount.unit for amount in self.amounts}) > 1:
+            return True
+        return any(list(both) == sorted(both) for both in (self.figures(mark, lambda _: 1) for mark in ".,"))
 
 
 def is_ambiguous(digits: str) -> bool:
@@ -59,6 +80,8 @@ def proven_mark(digits: str) -> str | None:
 
 
 def _read(digits: str, decimal: str) -> float:
+    if digits.isdigit():
+        return float(digits)
     mark = proven_mark(digits) or decimal
     whole, _, fraction = re.sub("[ '’]", "", digits).partition(mark)
     whole = whole.replace(_OTHER_MARK[mark], ",")
@@ -68,86 +91,96 @@ def _read(digits: str, decimal: str) -> float:
 
 
 def _single(found: re.Match[str]) -> Written | None:
-    before = known_unit(found["before"]) if found["before"] else ""
-    scale, after = found["scale"] or "", found["after"] or ""
+    before, after = found["before"] or "", found["after"] or ""
+    spelled = f"{before} {after}".strip()
+    unit = parse_unit(spelled)
+    if before and (currency := parse_unit(before)) and not unit and parse_unit(after) == currency:
+        spelled, unit = before, currency  # "$5 USD"
     # Any word may follow after a space; glued to the digits it must be a known unit, or "3GL" would be 3.
-    unit = known_unit(after) or (after if found["gap"] and after.isalpha() else None) if after else ""
-    if unit is None or before is None or (before and before not in CURRENCIES):
+    if (
+        not (unit and unit.is_money)
+        if before
+        else after and not unit and not (found["gap"] and after.isalpha())
+    ):
         return None
-    unit = before or unit
-    if scale == "m" and unit not in CURRENCIES:
-        scale, unit = "", "m"
-    factor = _SCALES.get(scale, 1.0) * (-1 if "-" in (found["sign"], found["inner"], found["plus"]) else 1)
+    factor = -1.0 if "-" in (found["sign"], found["inner"], found["plus"]) else 1.0
     bound = (found["bound"] or " ")[0]
     if bound in ">≥" or found["plus"] == "+":
-        return Written((found["digits"],), factor * LOWER_BOUND_FACTOR, unit, is_exact=False)
-    if bound in "<≤":
-        return Written((found["digits"],), factor * UPPER_BOUND_FACTOR, unit, is_exact=False)
-    return Written((found["digits"],), factor, unit)
+        factor *= LOWER_BOUND_FACTOR
+    elif bound in "<≤":
+        factor *= UPPER_BOUND_FACTOR
+    return Written(((Amount(found["digits"], factor, spelled),),), is_bound=abs(factor) != 1)
 
 
-def _match(text: str) -> Written | None:
-    if text.startswith("(") and text.endswith(")"):  # an accountant's negative
-        inner = _match(text[1:-1].strip("()"))
-        return inner and inner._replace(factor=-inner.factor)
-    if (found := _SINGLE.fullmatch(text)) and (written := _single(found)):
-        return written
-    if found := _BRACKETS.fullmatch(text):
-        return Written(tuple(filter(None, found.groups())), is_exact=False)
+def _time(text: str) -> Written | None:
     if found := _CLOCK.fullmatch(text):
-        return Written(("1",), int(found[1]) + int(found[2]) / 60 + int(found[3] or 0) / 3600, "hours")
-    if (found := _TRACKED.fullmatch(text)) and text:
-        parts = zip(found.groups("0"), ("weeks", "days", "hours", "minutes"), strict=True)
-        longest = "days" if found[1] or found[2] else "hours"
-        return Written(
-            ("1",), sum(int(count) * HOURS_IN[part] for count, part in parts) / HOURS_IN[longest], longest
+        hours, minutes = int(found[1] or found[4]), int(found[2] or found[5])
+        return Written.of(hours + minutes / 60 + int(found[3] or 0) / 3600, "hours")
+    if found := _ISO_DURATION.fullmatch(text):  # its days are 24 hours long
+        parts = zip(found.groups("0"), (24, 1, 1 / 60, 1 / 3600), strict=True)
+        return Written.of(sum(float(count) * hours for count, hours in parts), "hours")
+    amounts = tuple(Amount(digits, 1.0, unit) for digits, unit in _PART.findall(text))
+    units = (parse_unit(amount.unit, is_time=True) for amount in amounts)
+    is_sum = (
+        len(amounts) > 1 and not _PART.sub("", text) and all(one and one.dimension == TIME for one in units)
+    )
+    return Written((amounts,)) if is_sum else None
+
+
+def _value(text: str) -> Written | None:
+    if text.startswith("(") and text.endswith(")"):  # an accountant's negative
+        inner = _value(text[1:-1].strip("()"))
+        negated = inner and tuple(amount._replace(factor=-amount.factor) for amount in inner.amounts)
+        return Written((negated,)) if negated else None
+    return ((found := _SINGLE.fullmatch(text)) and _single(found)) or _time(text)
+
+
+def _sharing_units(points: list[tuple[Amount, ...]]) -> list[tuple[Amount, ...]]:
+    """A unit at either end holds for bare numbers. In "1 to 2k" both are thousands, but not in "500 to 2k"."""
+    last = points[-1][0]
+    spelled = " ".join(dict.fromkeys(f"{points[0][0].unit} {last.unit}".split()))
+    spelled = spelled if parse_unit(spelled) else last.unit or points[0][0].unit
+    unit = parse_unit(spelled) or Unit("")
+
+    def shared(amount: Amount) -> Amount:
+        own = parse_unit(amount.unit)
+        is_lacking = not amount.unit or (own is not None and own.is_money and own == Unit(unit.base))
+        is_larger = unit.scale > 1 and _read(amount.digits, ",") > _read(last.digits, ",") < _read(
+            amount.digits, "."
         )
-    if found := _INTERVAL.fullmatch(text):
-        unit = known_unit(found[1] or found[4]) if found[1] or found[4] else ""
-        if unit is not None and any(_read(found[2], mark) <= _read(found[3], mark) for mark in ".,"):
-            return Written((found[2], found[3]), 1.0, unit, is_exact=False)
-    return None
+        return amount._replace(unit=spelled) if is_lacking and not is_larger else amount
+
+    return [(shared(point[0]), *point[1:]) for point in points]
 
 
-def parse_number(text: str) -> Written | None:
-    if len(text) > 60:
+def _span(text: str) -> Written | None:
+    if found := _BRACKETS.fullmatch(text):
+        return Written(tuple((Amount(digits),) for digits in found.groups() if digits))
+    pieces = _BETWEEN.split(text)
+    values = [value for piece in pieces[::2] if (value := _value(piece)) and not value.is_bound]
+    if len(pieces) not in (3, 5) or len(values) < len(pieces[::2]):
+        return None
+    is_listed = len(values) == 3 or pieces[1] in "/;"
+    return Written(tuple(_sharing_units([value.points[0] for value in values])), is_listed=is_listed)
+
+
+def parse_quantity(text: str) -> Written | None:
+    """The one parser of numbers and spans, whether they are typed, pasted or imported."""
+    if len(text) > 100:
         return None
     if text.isascii() and text.replace(".", "", 1).isdigit():  # nearly every number, so it skips the patterns
-        return Written((text,))
+        return Written(((Amount(text),),))
     if not text.isascii():
         text = re.sub("[−–—]", "-", unicodedata.normalize("NFKC", text))
+    text = text.strip().lstrip("'").lower()
     try:
-        written = _match(text.strip().lstrip("'").lower())
-        return written if written and math.isfinite(written.value(".")) else None
+        written = _value(text) or _span(text)
+        return written if written and math.isfinite(sum(written.figures(".", lambda _: 1))) else None
     except ValueError:
         return None
 
 
-def span_parts(text: str) -> list[str]:
-    """Of "300 to 450" or "300 / 350 / 450", and none of anything else. A unit at the end holds for all."""
-    parts = _BETWEEN.split(text.strip()) if len(text) <= 200 else []
-    numbers = [number for part in parts if (number := parse_number(part))]
-    if len(parts) not in (2, 3) or len(numbers) < len(parts):
-        return []
-    last, ending = numbers[-1], re.split(r"\d", parts[-1])[-1]
-
-    def shares_ending(number: Written) -> bool:
-        """In "1 to 2k" both are thousands, but not in "500 to 2k"."""
-        is_bare = number == Written(number.parts)
-        return (
-            is_bare
-            and last.is_exact
-            and (last.factor == 1 or number.value(".") * last.factor <= last.value("."))
-        )
-
-    return [part + ending if shares_ending(one) else part for part, one in zip(parts, numbers, strict=True)]
-
-
-def parse_span(text: str) -> Written | None:
-    """A span from low to high, all in one unit."""
-    numbers = [number for part in span_parts(text) if (number := parse_number(part))]
-    orders = ([one.value(mark) for one in numbers] for mark in ".,")
-    is_alike = len({(one.factor, one.unit) for one in numbers}) == 1 and all(one.is_exact for one in numbers)
-    if not is_alike or not any(values == sorted(values) for values in orders):
-        return None
-    return numbers[0]._replace(parts=tuple(one.parts[0] for one in numbers), is_exact=False)
+def parse_number(text: str, *, with_spans: bool = False) -> Written | None:
+    """Without what is more likely a code: "12-3", and "2020/2021" where no span is expected."""
+    written = parse_quantity(text)
+    return written if written and written.rises and (with_spans or not written.is_listed) else None

@@ -3,44 +3,60 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from engine.errors import InputError, listed, quoted
 from engine.runtime.arrays import Floats, Ints
 from engine.runtime.progress import SILENT, Progress
 from engine.tables.arff_file import split_arff
-from engine.tables.columns import ColumnReader, Conventions
-from engine.tables.delimited import decode, split_text
+from engine.tables.column_reader import ColumnReader, Conventions
+from engine.tables.columns import Reading, guess_kind, read_column
+from engine.tables.delimited import LEGACY_ENCODINGS, decode, split_text
 from engine.tables.labels import match_key
-from engine.tables.layout import find_layout
+from engine.tables.layout import Layout, find_layout
 from engine.tables.limits import read_bytes
-from engine.tables.options import Kind, Question, ReadOptions
+from engine.tables.matching import expected_headings, match_columns, namesake
+from engine.tables.options import Kind, Question, ReadOptions, Style
 from engine.tables.sheet import Sheet
 from engine.tables.survey import Survey, is_measurement
-from engine.tables.vocabulary import COST_WORDS, EFFORT_WORDS, TIME_WORDS, mentions
 from engine.tables.workbook import is_workbook, split_workbook
+from engine.units import WorkingCalendar, split_heading
+from engine.vocabulary import mentions
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """The best reading of a sheet. It can be trusted once no question is left."""
+    """The best reading of a sheet. It can be trusted once no question is left.
+
+    A column that is one of the options' known columns has that column's name, kind and unit.
+    """
 
     frame: pd.DataFrame
     kinds: Mapping[str, Kind]
     units: Mapping[str, str]
+    headings: Mapping[str, str]  # what the file calls each column
     row_numbers: Ints
-    sheet: str
+    style: Style
     separator: str
     header_row: int
     notes: tuple[str, ...]
     questions: tuple[Question, ...]
     span_ends: Mapping[str, Floats]  # rows x (low, high), if the options keep spans
+    written: Mapping[str, pd.Series]  # the cells as text, of columns whose values do not keep all of it
+    mostly_unread: frozenset[str]  # columns in which over a quarter of the rows became gaps
+
+    def asking_only_about(self, used: Collection[str]) -> Table:
+        """A column that is not used never blocks anything, so its questions become notes."""
+        notes = (question.meanwhile for question in self.questions if question.column not in used)
+        questions = tuple(question for question in self.questions if question.column in used)
+        return replace(self, notes=(*self.notes, *notes), questions=questions)
 
 
 @contextmanager
@@ -55,24 +71,42 @@ def naming(path: Path) -> Iterator[None]:
 def split_data(data: bytes, name: str, options: ReadOptions, progress: Progress = SILENT) -> list[Sheet]:
     if is_workbook(data):
         return split_workbook(data, progress)
-    text = decode(data, options.encoding)
+    text, encoding = decode(data, options.encoding, options.usual.encoding)
     if name.lower().endswith(".arff") or text.lstrip()[:9].lower() == "@relation":
-        return [split_arff(text)]
-    return [split_text(text, options.separator, progress)]
+        sheet = split_arff(text)
+    else:
+        sheet = split_text(text, options.separator, progress)
+    if encoding in LEGACY_ENCODINGS and not options.encoding and not text.isascii():
+        note = (
+            f"The text was read as {LEGACY_ENCODINGS[encoding]}. If names look wrong, name another encoding."
+        )
+        sheet = replace(sheet, notes=(note, *sheet.notes))
+    return [sheet]
+
+
+def _holds_table(sheet: Sheet) -> bool:
+    top = sheet.cells[:200, :60]
+    rows = top[(top != "").sum(axis=1) > 1]
+    return len(rows) > 1 and any(map(is_measurement, rows.flat))
 
 
 def _choose_sheet(sheets: Sequence[Sheet], options: ReadOptions) -> Sheet:
-    """The first sheet that is about as good as the best: one with the wanted columns and many numbers."""
+    """The first visible sheet that is about as good as the best: one with the wanted columns and many numbers."""
+    wanted = options.usual.sheet if options.sheet is None else options.sheet
+    for sheet in sheets if wanted is not None else ():
+        if match_key(sheet.name) == match_key(wanted):
+            return sheet
     if options.sheet is not None:
-        for sheet in sheets:
-            if match_key(sheet.name) == match_key(options.sheet):
-                return sheet
         names = listed([quoted(sheet.name) for sheet in sheets if sheet.name]) or "no named sheets"
         raise InputError(f"There is no sheet {quoted(options.sheet)}; the file has {names}.")
-    expected = set(map(match_key, options.kinds))
+    if any(not sheet.is_hidden and _holds_table(sheet) for sheet in sheets[:-1]):
+        sheets = [sheet for sheet in sheets if not sheet.is_hidden]
+    expected = set(map(match_key, expected_headings(options)))
 
     def is_wanted(name: str) -> bool:
-        return match_key(name) in expected or mentions(name, EFFORT_WORDS | TIME_WORDS | COST_WORDS)
+        return match_key(name) in expected or mentions(
+            name, "effort", "time", "cost", "unit:hours", "unit:days"
+        )
 
     def promise(sheet: Sheet) -> float:
         top = sheet.cells[:40, :60]
@@ -86,19 +120,54 @@ def _choose_sheet(sheets: Sequence[Sheet], options: ReadOptions) -> Sheet:
     return next(sheet for sheet, score in zip(sheets, scores, strict=True) if score >= 0.8 * max(scores))
 
 
+def _readers(sheet: Sheet, layout: Layout, options: ReadOptions, progress: Progress) -> list[ColumnReader]:
+    known, readers = match_columns(layout.names, options.known), []
+    names = {column.name for column in known.values()}
+    for heading, unit, place in zip(layout.names, layout.units, layout.columns.tolist(), strict=True):
+        progress.check()
+        reader = ColumnReader(
+            # A renamed column may have taken the name that another has in the file.
+            f"{heading} (2)" if heading in names and heading not in known else heading,
+            Survey(layout.cells[layout.rows, place], with_spans=options.keeps_spans),
+            sheet.row_numbers[layout.rows],
+            options,
+            known.get(heading),
+            (sheet.declared or {}).get(place),
+            unit,
+        )
+        if not reader.known and (
+            other := namesake(heading, [one for one in options.known if one.name not in names])
+        ):
+            reader.notes.append(
+                f"{quoted(heading)} was kept apart from {quoted(other.name)}: "
+                f"{split_heading(heading)[1]} cannot be converted to {other.unit}."
+            )
+        readers.append(reader)
+    return readers
+
+
+def _kind(reader: ColumnReader) -> Kind:
+    kinds = reader.options.kinds
+    chosen = kinds.get(reader.heading) or next((kinds[name] for name in kinds if reader.is_named(name)), None)
+    return (reader.known and reader.known.kind) or chosen or guess_kind(reader)
+
+
+def _written(reader: ColumnReader, kind: Kind, reading: Reading) -> pd.Series | None:
+    """Lists are sorted, spellings are merged and unreadable cells are dropped, but the text is kept."""
+    if not kind.has_levels and not reader.lost_cells:
+        return None
+    if not reader.lost_cells and set(reading.values.cat.categories).issuperset(
+        filter(None, reader.survey.texts)
+    ):
+        return None
+    return read_column(replace(reader, notes=[], questions=[]), Kind.TEXT, Conventions()).values
+
+
 def interpret(sheets: Sequence[Sheet], options: ReadOptions, progress: Progress = SILENT) -> Table:
     sheet = _choose_sheet(sheets, options)
     layout = find_layout(sheet, options)
-    row_numbers = sheet.row_numbers[layout.rows]
-    chosen = {match_key(name): kind for name, kind in options.kinds.items()}
-    readers, kinds = [], {}
-    for name, unit, column in zip(layout.names, layout.units, layout.columns.tolist(), strict=True):
-        progress.check()
-        survey = Survey(sheet.cells[layout.rows, column], with_spans=options.keeps_spans)
-        readers.append(
-            ColumnReader(name, survey, row_numbers, options, (sheet.declared or {}).get(column), unit)
-        )
-        kinds[name] = options.kinds.get(name) or chosen.get(match_key(name)) or readers[-1].guess_kind()
+    readers = _readers(sheet, layout, options, progress)
+    kinds = {reader.name: _kind(reader) for reader in readers}
 
     def surveys(kind: Kind) -> list[Survey]:
         return [reader.survey for reader in readers if kinds[reader.name] is kind]
@@ -108,56 +177,88 @@ def interpret(sheets: Sequence[Sheet], options: ReadOptions, progress: Progress 
         frozenset(mark for survey in surveys(Kind.NUMBER) for mark in survey.decimal_evidence[0]),
         frozenset(order for survey in surveys(Kind.DATE) for order in survey.day_evidence[0]),
     )
-    columns = {}
+    readings, written = {}, {}
     for reader in readers:
         progress.check()
-        columns[reader.name] = reader.read(kinds[reader.name], conventions)
+        readings[reader.name] = reading = read_column(reader, kinds[reader.name], conventions)
+        if (texts := _written(reader, kinds[reader.name], reading)) is not None:
+            written[reader.name] = texts
     others = [quoted(other.name) for other in sheets if other is not sheet]
-    notes = [f"Read the sheet {quoted(sheet.name)}, not {listed(others)}."] if others else []
+    notes = [
+        f"Read the {'hidden ' * sheet.is_hidden}sheet {quoted(sheet.name)}, not {listed(others)}."
+    ] * bool(others)
     return Table(
-        pd.DataFrame(columns),
+        pd.DataFrame({name: reading.values for name, reading in readings.items()}),
         kinds,
-        {reader.name: reader.unit for reader in readers},
-        row_numbers,
-        sheet.name,
+        {name: reading.unit for name, reading in readings.items()},
+        {reader.name: reader.heading for reader in readers},
+        np.asarray(sheet.row_numbers[layout.rows]),
+        Style(
+            sheet.name or None,
+            options.encoding or options.usual.encoding,
+            next((one.decimal for one in readings.values() if one.decimal), None),
+            next((one.day_first for one in readings.values() if one.day_first is not None), None),
+        ),
         sheet.separator,
         layout.header_row,
-        (*notes, *layout.notes, *(note for reader in readers for note in reader.notes)),
+        (*notes, *sheet.notes, *layout.notes, *(note for reader in readers for note in reader.notes)),
         tuple(question for reader in readers for question in reader.questions),
-        {reader.name: reader.span_ends for reader in readers if reader.span_ends is not None},
+        {name: reading.span_ends for name, reading in readings.items() if reading.span_ends is not None},
+        written,
+        frozenset(reader.name for reader in readers if 4 * reader.lost_cells > len(layout.rows)),
     )
 
 
-def _keywords_that_answer(question: Question, options: ReadOptions) -> str:
-    names = [
-        field.name
-        for field in fields(options)
-        if any(getattr(answer, field.name) != getattr(options, field.name) for _, answer in question.choices)
-    ]
-    return f"Correct it, or set the option {' or '.join(names)}."
-
-
-def load_table(
-    path: Path,
-    options: ReadOptions,
-    remedy: Callable[[Question, ReadOptions], str] = lambda question, _: question.remedy,
-) -> Table:
-    """For where nobody can be asked: an open question is an error."""
+def open_table(path: Path, options: ReadOptions) -> Table:
     with naming(path):
-        table = interpret(split_data(read_bytes(path), path.name, options), options)
-        if table.questions:
-            raise InputError(f"{table.questions[0].message} {remedy(table.questions[0], options)}")
-        return table
+        return interpret(split_data(read_bytes(path), path.name, options), options)
+
+
+def load_table(path: Path, options: ReadOptions) -> Table:
+    """For where nobody can be asked: an open question is an error."""
+    table = open_table(path, options)
+    for question in table.questions[:1]:
+        remedy = f"Correct it, or set the option {' or '.join(question.options_that_answer(options))}."
+        raise InputError(f"{path.name}: {question.message} {remedy}")
+    return table
 
 
 def read_table(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
-    """Read a CSV, TSV, Excel, ODS or ARFF file as a typed DataFrame. `options` are ReadOptions' fields."""
+    """Read a CSV, TSV, Excel, ODS or ARFF file as a typed DataFrame, as the app reads it.
+
+    Parameters
+    ----------
+    path : str or path
+        The file.
+    **options
+        `sheet`, `encoding`, `separator`, `header_row`, `decimal` and `day_first` overrule what the reader
+        finds. `kinds` and `units` do so by column. In the columns of `lenient`, bad cells become gaps.
+        `convert_time` allows days among hours, at `hours_a_day` (8) and `days_a_month` (20).
+
+    Returns
+    -------
+    pandas.DataFrame
+        Every row and column of the table, with NaN for gaps.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be read, or could be read in two ways.
+
+    Examples
+    --------
+    >>> from resources import EXAMPLE
+    >>> read_table(EXAMPLE)["Effort (hours)"].head(2).tolist()
+    [640.0, 1770.0]
+    """
     options["kinds"] = {name: Kind(kind) for name, kind in options.get("kinds", {}).items()}
     options["lenient"] = frozenset(options.get("lenient", ()))
-    frame = load_table(Path(path), ReadOptions(**options), _keywords_that_answer).frame
+    calendar = {name: options.pop(name) for name in vars(WorkingCalendar()) if name in options}
+    chosen = ReadOptions(**options, calendar=WorkingCalendar(**calendar))
+    frame = load_table(Path(path), chosen).frame
     present = set(map(match_key, frame.columns))
     if absent := [
-        name for name in (*options["kinds"], *options["lenient"]) if match_key(name) not in present
+        name for name in (*chosen.kinds, *chosen.units, *chosen.lenient) if match_key(name) not in present
     ]:
         raise InputError(f"{Path(path).name}: There is no column {listed(list(map(quoted, absent)))}.")
     return frame

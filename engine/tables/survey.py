@@ -12,9 +12,10 @@ import pandas as pd
 from engine.runtime.arrays import Bools, Floats, Objects
 from engine.runtime.memo import cached_property
 from engine.tables.dates import day_order, parse_date
+from engine.tables.gaps import GAP_WORDS, NO_NUMBER_WORDS, is_gap
 from engine.tables.labels import as_text
-from engine.tables.numbers import Written, is_ambiguous, parse_number, parse_span, proven_mark
-from engine.tables.vocabulary import GAP_WORDS, NO_NUMBER_WORDS, is_gap
+from engine.tables.numbers import Written, is_ambiguous, parse_number, proven_mark
+from engine.tables.sheet import UNCALCULATED, Formatted
 
 _SAMPLE = 60
 _GAP_SPELLINGS = frozenset(case(word) for word in GAP_WORDS for case in (str.lower, str.upper, str.title))
@@ -23,14 +24,19 @@ _EPOCH = datetime(1970, 1, 1)
 
 def is_measurement(cell: object) -> bool:
     """Whether a cell is a number or a date, which no column name is likely to be."""
-    if not isinstance(cell, str):
+    if not isinstance(cell, str) or cell == UNCALCULATED:
         return True
     text = as_text(cell)
     if not any(map(str.isdigit, text)):
         return False
-    if parse_number(text) is not None or parse_date(text) is not None:
-        return True
-    return parse_span(text) is not None and text.count("/") != 1  # "2020/2021" may be a name
+    # "2020/2021" may be a name.
+    return parse_number(text, with_spans=text.count("/") != 1) is not None or parse_date(text) is not None
+
+
+def as_number(cell: object, *, with_spans: bool = False) -> Written | None:
+    if isinstance(cell, Formatted):
+        return Written.of(cell.number, cell.unit.lower())
+    return Written.of(cell) if isinstance(cell, float) else parse_number(as_text(cell), with_spans=with_spans)
 
 
 class Survey:
@@ -45,11 +51,14 @@ class Survey:
     @cached_property
     def texts(self) -> list[str]:
         """Tidy text, and "" for a gap."""
-        return ["" if is_gap(text) else text for text in map(as_text, self.distinct)]
+        return ["" if is_gap(text) or text == UNCALCULATED else text for text in map(as_text, self.distinct)]
+
+    def rows_with(self, text: str) -> Bools:
+        return np.array([text in str(cell) for cell in self.distinct], dtype=bool)[self.codes]
 
     def is_blank(self, place: int) -> bool:
         text = as_text(self.distinct[place])
-        return is_gap(text) or text.casefold() in NO_NUMBER_WORDS
+        return is_gap(text) or text == UNCALCULATED or text.casefold() in NO_NUMBER_WORDS
 
     def _sample(self) -> list[int]:
         step = max(1, len(self.distinct) // _SAMPLE)
@@ -73,7 +82,7 @@ class Survey:
     def holds_spans(self) -> bool:
         """Whether it is all numbers once spans count, such as "5 / 6 / 10". Without spaces, that is a date."""
         texts = [text for text in self.texts if text] if self._with_spans else []
-        return bool(texts) and all(parse_number(text) or (" " in text and parse_span(text)) for text in texts)
+        return bool(texts) and all(parse_number(text, with_spans=" " in text) for text in texts)
 
     @cached_property
     def plain_numbers(self) -> Floats | None:
@@ -90,13 +99,7 @@ class Survey:
 
     @cached_property
     def written_numbers(self) -> list[Written | None]:
-        def parse(text: str) -> Written | None:
-            return parse_number(text) or (parse_span(text) if self._with_spans else None)
-
-        return [
-            Written(("1",), cell) if isinstance(cell, float) else parse(as_text(cell))
-            for cell in self.distinct
-        ]
+        return [as_number(cell, with_spans=self._with_spans) for cell in self.distinct]
 
     @cached_property
     def decimal_evidence(self) -> tuple[set[str], list[str]]:
@@ -105,7 +108,7 @@ class Survey:
             spellings = [cell.strip() for cell in self.distinct if type(cell) is str and "." in cell]
             spellings = [text for text in spellings if text not in _GAP_SPELLINGS]
             return ({"."}, []) if any(map(proven_mark, spellings)) else (set(), spellings)
-        spellings = [part for number in self.written_numbers if number for part in number.parts]
+        spellings = [amount.digits for number in self.written_numbers if number for amount in number.amounts]
         return set(filter(None, map(proven_mark, spellings))), list(filter(is_ambiguous, spellings))
 
     @cached_property

@@ -329,7 +329,7 @@ def test_one_cell_in_days_does_not_turn_a_column_into_days(read):
     with pytest.raises(InputError, match='"3 days" is not in hours'):
         read(text.format("Effort (hours)"))
     assert read(text.format("Effort (hours)"), convert_time=True).iloc[:, 1].tolist() == [100, 24, 50]
-    with pytest.raises(InputError, match='"100" has no unit, while some cells are in days'):
+    with pytest.raises(InputError, match='"100" has no unit, while some cells are in person-days'):
         read(text.format("Effort"))
     assert read(text.format("Effort (days)")).iloc[:, 1].tolist() == [100, 3, 50]
 

@@ -6,16 +6,17 @@ from engine import InputError
 from engine.cases import editing
 from engine.cases.filters import isbsg_presets
 from engine.cases.health import check_health
-from engine.cases.importing import import_cases, merge_cases, reading_like, why_no_effort
+from engine.cases.importing import import_cases, reading_like, why_no_effort
 from engine.cases.schema import Role
 from engine.importing.planned import planned_from, reading_planned
 from engine.project.inputs import read_typed
 from engine.project.planned import Uncertain
+from engine.project.project import Project
 from engine.tables.delimited import split_text
 from engine.tables.export import export_tables
 from engine.tables.options import Kind, ReadOptions
 from engine.tables.reader import interpret, load_table
-from tests.data import imported, isbsg_like, needs_data, projects
+from tests.data import drafted, imported, isbsg_like, needs_data, project_from, projects
 
 FEATURES, EFFORT = projects(60)
 SIZE, RANDOM = FEATURES["size"], np.random.default_rng(5)
@@ -163,7 +164,9 @@ def test_honest_tables_raise_no_alarm_whatever_their_length(seed):
 def test_calculated_effort_and_integer_codes_are_pointed_out():
     cases = cases_with(effort=20 * SIZE, Platform=RANDOM.integers(1, 5, 60))
     assert cases.column("size").role is Role.FEATURE
-    assert {"calculated", "codes:Platform"} <= {finding.key for finding in check_health(cases)}
+    assert {"calculated", "codes:Platform"} <= {
+        key for finding in check_health(cases) for key in finding.keys
+    }
 
 
 def test_cost_is_offered_when_hours_are_mostly_empty():
@@ -253,9 +256,8 @@ def test_importing_again_updates_by_name_appends_and_keeps_roles():
     more = "HOURS;task;status;Note\n20;t3;done;x\n6;T1;Done;y\n2 days;T6;Done;z\n".replace(
         "20;", "20 h;"
     ).replace("6;T1", "6 h;T1")
-    merged, added, updated = merge_cases(
-        cases, table(more, reading_like(cases, ReadOptions(convert_time=True)))
-    )
+    draft = drafted(more, Project(cases))
+    merged, added, updated = draft.project.cases, *map(draft.review.counts.get, ("added", "updated"))
     assert (added, updated, merged.column("Team").role, merged.column("Note").role) == (
         1,
         2,
@@ -265,7 +267,7 @@ def test_importing_again_updates_by_name_appends_and_keeps_roles():
     assert merged.training.effort.tolist() == [9, 20, 30, 16]
     assert (merged.frame["Points"][3], merged.exclusions[0]) == (3, "mine")
     with pytest.raises(InputError, match="None of this table's columns"):
-        merge_cases(cases, table("a,b\n1,2\n"))
+        drafted("a,b\n1,2\n", Project(cases))
 
 
 def test_the_isbsg_filters_on_a_workbook_the_size_of_the_release(tmp_path):
@@ -314,7 +316,6 @@ def test_a_span_in_a_table_of_planned_projects_stays_a_span(name, cell, expected
 
 def test_rows_in_days_join_a_history_in_hours_but_other_brackets_do_not_match():
     cases = import_cases(table("Project,Size (FP),Effort (hours)\nA,10,120\nB,20,310\nC,45,400\n"))
-    more = table("Project,Size (KLOC),Effort (days)\nD,3,10\n", reading_like(cases, ReadOptions()))
-    merged = merge_cases(cases, more)[0]
+    merged = project_from("Project,Size (KLOC),Effort (days)\nD,3,10\n", Project(cases)).cases
     assert merged.effort.tolist() == [120, 310, 400, 80]
     assert merged.frame["Size (FP)"].isna().tolist() == [False, False, False, True]

@@ -1,0 +1,42 @@
+"""Columns that only count rows. They look like identifiers, but the same number soon means another project."""
+
+import numpy as np
+import pandas as pd
+
+from engine.runtime.arrays import Floats
+
+
+def serial_numbers(values: pd.Series) -> Floats | None:
+    """Of 1, 2, 3 and of P-01, P-02, P-03; None for anything else."""
+    values = values.dropna()
+    if values.dtype == float:
+        return values.to_numpy() if len(values) and not (values % 1).any() else None
+    if not len(values) or values.dtype.kind == "M" or not str(values.iloc[0])[-1:].isdigit():
+        return None
+    parts = values.astype("str").str.extract(r"^(\D*)([0-9]{1,9})$")
+    return parts[1].to_numpy(dtype=float) if parts[1].notna().all() and parts[0].nunique() == 1 else None
+
+
+def is_counter(values: pd.Series) -> bool:
+    """From 0 or 1, in any order, and with few numbers missing."""
+    numbers = serial_numbers(values)
+    return numbers is not None and 0 <= numbers.min() <= 1 and len(np.unique(numbers)) >= 0.8 * numbers.max()
+
+
+def restarts(values: pd.Series, sources: list[pd.Series]) -> int:
+    """If it counts from the start again for each source: how far it typically gets. Otherwise 0.
+
+    The sources are runs of rows, or the values of another column.
+    """
+    numbers = serial_numbers(values)
+    if numbers is None or len(numbers) < len(values) or values.is_unique or not is_counter(values):
+        return 0
+    runs = pd.Series(np.cumsum(np.diff(numbers, prepend=np.inf) <= 0))
+    for source in (runs, *sources):
+        codes = pd.factorize(source, use_na_sentinel=False)[0]
+        counts, highest = np.bincount(codes), np.zeros(codes.max() + 1)
+        np.maximum.at(highest, codes, numbers - numbers.min() + 1)
+        is_dense = (counts >= 0.8 * highest).all() and (counts <= highest).all()
+        if is_dense and len(np.unique(codes * (numbers.max() + 1) + numbers)) == len(numbers):
+            return int(np.median(counts))
+    return 0

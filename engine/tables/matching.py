@@ -1,0 +1,59 @@
+"""Which of a table's columns are columns that exist already."""
+
+import re
+from collections.abc import Callable, Hashable, Sequence
+
+from engine.tables.labels import match_key
+from engine.tables.options import KnownColumn, ReadOptions
+from engine.units import Unit, clock_of, split_heading
+
+_BRACKETED = re.compile(r"\(.*\)|\[.*\]")
+
+
+def expected_headings(options: ReadOptions) -> list[str]:
+    return [*options.kinds, *(name for one in options.known for name in (one.name, one.heading) if name)]
+
+
+def _without_brackets(name: str) -> str:
+    return match_key(_BRACKETED.sub("", name) or name)
+
+
+def _apart_from_unit(name: str) -> Hashable:
+    """ "Effort (days)" and "effort_hours" are one thing, and so are "KLOC" and "LOC"."""
+    subject, unit = split_heading(name)
+    return subject or (unit and (unit.dimension, clock_of(name))) or name
+
+
+def _measure_the_same(name: str, other: str) -> bool:
+    """ "Size (FP)" is "Size" but not "Size (KLOC)", and "Size (new)" is not "Size (changed)"."""
+    units: list[Unit | None] = [split_heading(one)[1] for one in (name, other)]
+    if units[0] and units[1]:
+        is_alike = units[0].dimension == units[1].dimension or not (units[0].base and units[1].base)
+        return is_alike and _apart_from_unit(name) == _apart_from_unit(other)
+    is_bare = _without_brackets(name) in (match_key(name), match_key(other))
+    return is_bare or (any(units) and _apart_from_unit(name) == _apart_from_unit(other))
+
+
+def match_columns(headings: Sequence[str], known: Sequence[KnownColumn]) -> dict[str, KnownColumn]:
+    """By heading, whatever its case, position or unit. A renamed column also goes by the heading that it had."""
+    matched: dict[str, KnownColumn] = {}
+    keys: tuple[Callable[[str], Hashable], ...] = (str, match_key, _apart_from_unit, _without_brackets)
+    for key in keys if known else ():
+        for attribute in ("heading", "name"):
+            theirs = {key(heading): heading for heading in reversed(headings) if heading not in matched}
+            taken = {one.name for one in matched.values()}
+            for column in (one for one in known if one.name not in taken and getattr(one, attribute)):
+                name = getattr(column, attribute)
+                heading = theirs.get(key(name))
+                if heading and (key in (str, match_key) or _measure_the_same(name, heading)):
+                    matched[theirs.pop(key(name))] = column
+    return matched
+
+
+def namesake(heading: str, known: Sequence[KnownColumn]) -> KnownColumn | None:
+    """The column that an unmatched heading would be, but for a unit that cannot be converted."""
+    subject, unit = split_heading(heading)
+    return next(
+        (one for one in known if subject and unit and one.unit and split_heading(one.name)[0] == subject),
+        None,
+    )
