@@ -10,7 +10,6 @@ import pandas as pd
 from engine.analogy.stages import Stages
 from engine.augmentation.mixup import Synthetic
 from engine.cases.profile import suits_log_axis
-from engine.cases.schema import Role
 from engine.errors import InputError
 from engine.features.design import Design
 from engine.features.feature import Feature
@@ -88,7 +87,7 @@ class Augmented:
 def augment(project: Project, memo: Memo, progress: Progress = SILENT) -> Augmented:
     cases = project.cases
     stages = Stages(project.recipe, cases.history, project.seed, progress, memo)
-    real, synthetic, effort = stages.real, stages.synthetic, cases.with_role(Role.EFFORT)
+    real, synthetic, effort = stages.real, stages.synthetic, cases.target_column
     if synthetic is None or effort is None:
         raise InputError("The recipe makes no synthetic cases.")
     names = [cases.name_of(row) for row in cases.training.rows[real.rows].tolist()]

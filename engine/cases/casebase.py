@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import msgspec
 import numpy as np
@@ -11,14 +12,16 @@ import pandas as pd
 
 from engine.cases.cells import as_numbers, levels_of
 from engine.cases.filters import RowFilter
+from engine.cases.provenance import Provenance
 from engine.cases.schema import Column, Role
+from engine.cases.targets import EFFORT, Target
 from engine.errors import InputError, counted, quoted
 from engine.features.history import FEWEST_CASES, History
 from engine.runtime.arrays import Bools, Floats, Ints, Objects
 from engine.runtime.memo import cached_property
 from engine.tables.labels import as_text
 from engine.tables.options import Kind
-from engine.tables.vocabulary import HOURS_IN, known_unit
+from engine.units import effort_label, is_time
 
 NO_EFFORT = "No effort, or not above zero"
 
@@ -46,6 +49,8 @@ class CaseBase:
     prices: tuple[
         tuple[int, float], ...
     ] = ()  # a yearly index, which brings money to the latest year's prices
+    provenance: Provenance = field(default_factory=Provenance)
+    target: Target = EFFORT  # what `effort`, `unit`, `usable`, `training` and `history` are of
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -62,19 +67,54 @@ class CaseBase:
     def with_role(self, role: Role) -> Column | None:
         return next((column for column in self.columns if column.role is role), None)
 
+    @property
+    def target_column(self) -> Column | None:
+        return self.with_role(self.target.role)
+
+    def for_target(self, target: Target) -> CaseBase:
+        """The same cases, as the training set of another target."""
+        if target == self.target:
+            return self
+        if target not in self._for_targets:
+            self._for_targets[target] = replace(self, target=target)
+        return self._for_targets[target]
+
+    @cached_property
+    def _for_targets(self) -> dict[Target, CaseBase]:
+        return {}
+
     @cached_property
     def features(self) -> tuple[Column, ...]:
         return tuple(column for column in self.columns if column.role is Role.FEATURE)
 
     @property
-    def unit(self) -> str:
-        effort = self.with_role(Role.EFFORT)
+    def unit_name(self) -> str:
+        """The effort's unit as it is stored, and as programs get it."""
+        effort = self.target_column
         return effort.unit if effort else ""
+
+    @property
+    def unit(self) -> str:
+        """The effort's unit for people."""
+        return effort_label(self.unit_name)
+
+    @property
+    def next_id(self) -> int:
+        """No id is used twice, so that nothing that points to a deleted row finds another."""
+        return max(self.provenance.next_id, int(self.ids.max(initial=-1)) + 1)
+
+    def rows_of(self, ids: Sequence[int] | Ints) -> Ints:
+        """-1 for an id that no row has."""
+        return self._row_by_id.get_indexer(pd.Index(ids, dtype=np.int64))
+
+    @cached_property
+    def _row_by_id(self) -> pd.Index:
+        return pd.Index(self.ids)
 
     @cached_property
     def effort(self) -> Floats:
         """At the latest prices, if there is an index."""
-        effort = self.with_role(Role.EFFORT)
+        effort = self.target_column
         return (
             self.frame[effort.name].to_numpy(dtype=float) * self._price_factors
             if effort
@@ -93,7 +133,7 @@ class CaseBase:
     @property
     def may_be_priced(self) -> bool:
         """A price index rests while there are no dates, or while the effort is time and not money."""
-        return self.with_role(Role.DATE) is not None and known_unit(self.unit) not in HOURS_IN
+        return self.with_role(Role.DATE) is not None and not is_time(self.unit)
 
     @cached_property
     def _price_factors(self) -> Floats:
@@ -111,7 +151,7 @@ class CaseBase:
             reasons[fails & (reasons == "")] = f"Outside the filter: {row_filter.describe()}"
         reasons[np.isnan(self._price_factors) & (reasons == "")] = "No price index for its year"
         reasons[~(self.effort > 0) & (reasons == "")] = (
-            NO_EFFORT if self.with_role(Role.EFFORT) else "No effort column"
+            NO_EFFORT if self.target_column else "No effort column"
         )
         return reasons
 
@@ -148,9 +188,9 @@ class CaseBase:
     @property
     def obstacle(self) -> str | None:
         """What stands in the way of any estimate."""
-        effort = self.with_role(Role.EFFORT)
+        effort = self.target_column
         if effort is None:
-            return "No column has the role of effort, so there is nothing to estimate."
+            return f"No column has the role of {self.target.name}, so there is nothing to estimate."
         if (usable := int(self.usable.sum())) < FEWEST_CASES:
             return (
                 f"An estimate needs at least {FEWEST_CASES} past projects with {quoted(effort.name)} above zero; "

@@ -8,14 +8,26 @@ import pandas as pd
 from msgspec.structs import replace as changed
 
 from engine.cases.casebase import CaseBase, included
-from engine.cases.cells import PLAIN_STYLE, levels_of, read_cells, read_into, recoded, share_levels
+from engine.cases.cells import (
+    PLAIN_STYLE,
+    Value,
+    levels_of,
+    plain_value,
+    read_cells,
+    read_into,
+    recoded,
+    share_levels,
+)
 from engine.cases.filters import RowFilter
-from engine.cases.schema import CHOSEN_BY_USER, Column, Role
+from engine.cases.provenance import Former
+from engine.cases.reasons import CHOSEN_BY_USER, Reason
+from engine.cases.schema import Column, Role
 from engine.errors import InputError, quoted
 from engine.tables.columns import level_type
 from engine.tables.labels import as_text, match_key
 from engine.tables.limits import check_shape
 from engine.tables.options import Kind, ReadOptions
+from engine.units import as_unit
 
 
 def blank_history() -> CaseBase:
@@ -46,8 +58,20 @@ def put_values(cases: CaseBase, name: str, rows: Sequence[int], new: pd.Series) 
     column = cases.column(name)
     values, new = share_levels(column, cases.frame[name], new)
     array = values.array.copy()
-    array[np.asarray(rows, dtype=int)] = new.array
-    return _with(cases, column, pd.Series(array))
+    places = np.asarray(rows, dtype=int)
+    array[places] = new.array
+    provenance = cases.provenance.overwritten(name, cases.ids[places])
+    return _with(replace(cases, provenance=provenance), column, pd.Series(array))
+
+
+def _noting_edits(before: CaseBase, after: CaseBase, name: str, rows: Sequence[int]) -> CaseBase:
+    """Keeps what the file said in each cell that the user changed, so that the next import can tell."""
+    edits = dict(after.provenance.edits.get(name, {}))
+    cells = (map(plain_value, cases.frame[name].iloc[list(rows)].tolist()) for cases in (before, after))
+    for case, old, new in zip(after.ids[list(rows)].tolist(), *cells, strict=True):
+        if edits.setdefault(case, old) == new:
+            del edits[case]
+    return replace(after, provenance=after.provenance.with_edits(name, edits))
 
 
 def set_cells(
@@ -59,9 +83,21 @@ def set_cells(
     """Typed or pasted cells, by column. Rows past the end are added."""
     cases = add_rows(cases, max(rows, default=0) + 1 - len(cases))
     for name, texts in cells.items():
-        cases = put_values(
-            cases, name, rows, read_into(cases.column(name), cases.frame[name], texts, np.add(rows, 1), style)
-        )
+        column, known = cases.column(name), cases.frame[name]
+        reading = read_into(column, known, texts, np.add(rows, 1), style)
+        if reading.unit and not column.measured_in and not known.count():  # the first values give the unit
+            cases = set_unit(cases, name, reading.unit)
+        cases = _noting_edits(cases, put_values(cases, name, rows, reading.values), name, rows)
+    return cases
+
+
+def fill_gaps(cases: CaseBase, row: int, cells: Mapping[str, object]) -> CaseBase:
+    """With what was only expected. Unlike an edit, it gives way to whatever a file says later."""
+    for name, cell in cells.items():
+        if pd.isna(cases.frame[name].iloc[row]):
+            cases = put_values(
+                cases, name, [row], read_cells(cases.column(name), [cell], np.array([row + 1]))
+            )
     return cases
 
 
@@ -70,26 +106,45 @@ def add_rows(cases: CaseBase, count: int) -> CaseBase:
         return cases
     check_shape(len(cases) + count, len(cases.columns))
     frame = cases.frame.reindex(range(len(cases) + count))
-    ids = np.concatenate([cases.ids, cases.ids.max(initial=-1) + 1 + np.arange(count)])
+    ids = np.concatenate([cases.ids, cases.next_id + np.arange(count)])
     return replace(
         cases, frame=frame, exclusions=np.concatenate([cases.exclusions, included(count)]), ids=ids
     )
 
 
-def delete_rows(cases: CaseBase, rows: Sequence[int]) -> CaseBase:
-    kept = np.delete(np.arange(len(cases)), list(rows))
+def _as_imported(cases: CaseBase, rows: Sequence[int]) -> list[dict[str, Value]]:
+    """Without the user's edits; so nothing at all for a row that was typed in."""
+    ids, records = cases.ids[list(rows)].tolist(), [dict[str, Value]() for _ in rows]
+    for name, values in cases.frame.iloc[list(rows)].items():
+        edits = cases.provenance.edits.get(str(name), {})
+        for record, case, cell in zip(records, ids, values.tolist(), strict=True):
+            if (value := edits.get(case, plain_value(cell))) is not None:
+                record[str(name)] = value
+    return records
+
+
+def delete_rows(cases: CaseBase, rows: Sequence[int], *, for_good: bool = True) -> CaseBase:
+    """`for_good` keeps the next import from bringing them back."""
+    kept, provenance = np.delete(np.arange(len(cases)), list(rows)), cases.provenance
+    deleted = (*provenance.deleted, *filter(None, _as_imported(cases, rows) if for_good else ()))
+    gone = set(cases.ids[list(rows)].tolist())
+    for name, edits in provenance.edits.items():
+        provenance = provenance.with_edits(
+            name, {case: cell for case, cell in edits.items() if case not in gone}
+        )
     return replace(
         cases,
         frame=cases.frame.iloc[kept].reset_index(drop=True),
         exclusions=cases.exclusions[kept],
         ids=cases.ids[kept],
+        provenance=replace(provenance, deleted=deleted, next_id=cases.next_id),
     )
 
 
 def exclude_rows(cases: CaseBase, rows: Sequence[int], reason: str) -> CaseBase:
     """An empty reason includes the rows again."""
     exclusions = cases.exclusions.copy()
-    exclusions[list(rows)] = reason
+    exclusions[list(rows)] = np.array([reason], dtype=object)
     return replace(cases, exclusions=exclusions)
 
 
@@ -117,6 +172,7 @@ def delete_columns(cases: CaseBase, names: Sequence[str]) -> CaseBase:
         cases,
         columns=tuple(column for column in cases.columns if column.name not in names),
         frame=cases.frame.drop(columns=list(names)),
+        provenance=cases.provenance.without_columns(names),
         filters=tuple(
             test for test in cases.filters if test.column not in names and test.divisor not in names
         ),
@@ -136,45 +192,85 @@ def rename_column(cases: CaseBase, old: str, new: str) -> CaseBase:
     return replace(
         cases,
         columns=tuple(
-            changed(column, name=new) if column.name == old else column for column in cases.columns
+            changed(column, name=new, heading=column.heading or old) if column.name == old != new else column
+            for column in cases.columns
         ),
         frame=cases.frame.rename(columns={old: new}),
         filters=tuple(map(follow, cases.filters)),
+        provenance=cases.provenance.with_column_renamed(old, new),
     )
 
 
-def set_kind(cases: CaseBase, names: Iterable[str], kind: Kind) -> CaseBase:
-    for name in names:
-        column = cases.column(name)
-        if column.kind is kind:
-            continue
-        if not column.role.suits(kind):
-            column = changed(
-                column, role=Role.IGNORED, reason=f"A column of this kind cannot be the {column.role}."
+def _converted(
+    cases: CaseBase, column: Column, former: Mapping[Kind, Former], style: ReadOptions
+) -> tuple[pd.Series, str]:
+    """Its values under a new kind, and any unit that they name. Cells that had that kind before are restored."""
+    cells = cases.frame[column.name].to_numpy(dtype=object, copy=True)
+    if Kind.TEXT in former and cases.column(column.name).kind.has_levels:
+        rows = cases.rows_of(former[Kind.TEXT].values.index.to_numpy())
+        cells[rows[rows >= 0]] = former[Kind.TEXT].values.to_numpy(dtype=object)[rows >= 0]
+    earlier = former[column.kind].values if column.kind in former else read_cells(column, [""]).iloc[:0]
+    is_restored = np.isin(cases.ids, earlier.index)
+    cells[is_restored] = ""
+    reading = read_into(column, earlier, cells.tolist(), style=replace(style, decimal=".", day_first=True))
+    if not is_restored.any():
+        return reading.values, reading.unit
+    restored, read = share_levels(column, earlier.reindex(cases.ids).reset_index(drop=True), reading.values)
+    return restored.where(is_restored, read), reading.unit
+
+
+def set_kind(cases: CaseBase, names: Iterable[str], kind: Kind, style: ReadOptions = PLAIN_STYLE) -> CaseBase:
+    """The column as it was is put by, so that changing back loses nothing."""
+    for old in (column for column in map(cases.column, names) if column.kind is not kind):
+        if old.role.is_target:
+            raise InputError(
+                f"{quoted(old.name)} is the {old.role}, so it must hold numbers. Change its role first."
             )
-        column = changed(column, kind=kind, labels=column.labels if kind.has_levels else ())
-        cases = _with(cases, column, read_cells(column, cases.frame[name].tolist()))
+        former = dict(cases.provenance.former.get(old.name, {}))
+        earlier = former[kind].column if kind in former else old
+        column = changed(old, kind=kind, labels=(earlier.labels or old.labels) if kind.has_levels else ())
+        if Reason.of(old.reason).code == "wrong-kind":
+            role = Role(Reason.of(old.reason).details[0])
+            if role.suits(kind) and not (role.is_single and cases.with_role(role)):
+                column = changed(
+                    column, role=role, reason=earlier.reason if earlier.role is role else CHOSEN_BY_USER
+                )
+        elif not old.role.suits(kind):
+            column = changed(column, role=Role.IGNORED, reason=Reason("wrong-kind", old.role.value))
+        values, unit = _converted(cases, column, former, style)
+        former.pop(kind, None)
+        former[old.kind] = Former(old, cases.frame[old.name].set_axis(cases.ids))
+        cases = replace(cases, provenance=cases.provenance.with_former(old.name, former))
+        cases = _with(cases, changed(column, unit=column.unit or unit), values)
     return set_filters(cases, cases.filters)
 
 
-def set_role(cases: CaseBase, names: Sequence[str], role: Role, reason: str = CHOSEN_BY_USER) -> CaseBase:
+def set_role(
+    cases: CaseBase,
+    names: Sequence[str],
+    role: Role,
+    reason: str = CHOSEN_BY_USER,
+    style: ReadOptions = PLAIN_STYLE,
+) -> CaseBase:
     if role.is_single and len(names) > 1:
         raise InputError(f"Only one column can be the {role}.")
     if role.is_single and (holder := cases.with_role(role)) and holder.name not in names:
-        successor = Role.AFTERWARDS if role is Role.EFFORT else Role.IGNORED
-        cases = _with(cases, changed(holder, role=successor, reason=f"Another column is the {role}."))
+        successor = Role.AFTERWARDS if role.is_target else Role.IGNORED
+        cases = _with(cases, changed(holder, role=successor, reason=Reason("replaced", role.value)))
     for name in names:
         if not role.suits(cases.column(name).kind):
-            kind = {Role.EFFORT: Kind.NUMBER, Role.DATE: Kind.DATE}.get(role, Kind.CATEGORY)
-            cases = set_kind(cases, [name], kind)
+            kind = Kind.NUMBER if role.is_target else Kind.DATE if role is Role.DATE else Kind.CATEGORY
+            cases = set_kind(cases, [name], kind, style)
         column = cases.column(name)
-        unit = column.unit or (column.measured_in if role is Role.EFFORT else "")
+        unit = column.unit or (column.measured_in.name if role.is_target and column.measured_in else "")
         cases = _with(cases, changed(column, role=role, reason=reason, unit=unit))
     return cases
 
 
 def set_unit(cases: CaseBase, name: str, unit: str) -> CaseBase:
-    return _with(cases, changed(cases.column(name), unit=as_text(unit)))
+    """Says what the numbers are in, and converts none of them."""
+    known = as_unit(as_text(unit))
+    return _with(cases, changed(cases.column(name), unit=known.name if known else ""))
 
 
 def set_levels(
@@ -201,7 +297,10 @@ def merge_levels(cases: CaseBase, name: str, merged: dict[str, str]) -> CaseBase
         else test
         for test in cases.filters
     ]
-    return set_filters(_with(cases, column, recoded(values, merged, dtype)), filters)
+    rows = np.flatnonzero(values.isin(list(merged)))
+    after = replace(cases, provenance=cases.provenance.overwritten(name, cases.ids[rows]))
+    after = _noting_edits(cases, _with(after, column, recoded(values, merged, dtype)), name, rows.tolist())
+    return set_filters(after, filters)
 
 
 def set_filters(cases: CaseBase, filters: Sequence[RowFilter]) -> CaseBase:
@@ -221,5 +320,5 @@ def set_prices(cases: CaseBase, prices: Mapping[int, float]) -> CaseBase:
     return priced
 
 
-def dismiss(cases: CaseBase, finding: str) -> CaseBase:
-    return replace(cases, dismissed=cases.dismissed | {finding})
+def dismiss(cases: CaseBase, *findings: str) -> CaseBase:
+    return replace(cases, dismissed=cases.dismissed | set(findings))

@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from importlib import import_module
+from keyword import iskeyword
 
 from engine.cli.arguments import COMMANDS, build_parser
 from engine.errors import InputError
@@ -30,7 +31,10 @@ def run_command(arguments: list[str]) -> int:
     )  # or a thread in compiled code waits 5 ms after every call for one in Python
     try:
         chosen = build_parser().parse_args(arguments)
-        print(import_module(f"engine.cli.{chosen.command}").run(chosen), flush=True)
+        print(
+            import_module(f"engine.cli.{chosen.command}{'_' * iskeyword(chosen.command)}").run(chosen),
+            flush=True,
+        )
     except InputError as error:
         print("precedent:", *str(error).split(), file=sys.stderr)
         return 2

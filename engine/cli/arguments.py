@@ -12,6 +12,7 @@ from engine.recipe import Objective, SearchMethod
 
 COMMANDS = {
     "inspect": "show how a history is understood",
+    "import": "create a project from tables, or bring it up to date with newer ones",
     "estimate": "estimate new projects from a history",
     "select": "find the subsets of features that make the best analogies",
     "evaluate": "compare recipes on past projects that they have not seen",
@@ -42,13 +43,6 @@ def _export_file(text: str) -> Path:
     return Path(text)
 
 
-def refuse_to_overwrite(export: Path | None, *inputs: Path) -> None:
-    if export and export.exists() and any(path.exists() and path.samefile(export) for path in inputs):
-        raise InputError(
-            f"--export would overwrite {export.name}, which this command reads. Name another file."
-        )
-
-
 def _shared_options() -> _Parser:
     parser = _Parser(add_help=False)
     parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
@@ -60,13 +54,22 @@ def _shared_options() -> _Parser:
     table.add_argument(
         "--gaps", metavar="COLUMN", action="append", default=[], help="read its bad cells as gaps"
     )
+    table.add_argument(
+        "--unit", metavar="COLUMN=UNIT", action="append", default=[], help="what its numbers are in"
+    )
     table.add_argument("--sheet", help="the workbook's sheet")
     table.add_argument("--header-row", type=int, metavar="N", help="the row of column names; 0 for none")
     table.add_argument("--separator", metavar="CHARACTER", help="between cells; 'tab' for a tab")
     table.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
     table.add_argument("--dates", choices=["day-first", "month-first"], help="how to read 01/02/2024")
-    table.add_argument("--encoding", help="if not UTF-8, UTF-16 or Windows-1252")
+    table.add_argument("--encoding", help="such as utf-8-sig or cp1251, if it is not found by itself")
     table.add_argument("--convert-time", action="store_true", help="convert days and weeks among hours")
+    table.add_argument(
+        "--hours-a-day", type=float, metavar="N", help="in a person-day (default: the project's, or 8)"
+    )
+    table.add_argument(
+        "--days-a-month", type=float, metavar="N", help="in a person-month (default: the project's, or 20)"
+    )
     table.add_argument("--all-rows", action="store_true", help="keep repeated and unfinished rows")
     return parser
 
@@ -104,6 +107,14 @@ def build_parser() -> argparse.ArgumentParser:
         )
         for name, purpose in COMMANDS.items()
     }
+    importing = commands.pop("import")
+    importing.add_argument("project", type=Path, metavar="PROJECT", help="a .precedent file, new or existing")
+    importing.add_argument(
+        "files", type=Path, nargs="*", metavar="FILE", help="default: the files last imported"
+    )
+    importing.add_argument("--planned", action="store_true", help="the files hold planned projects")
+    importing.add_argument("--take-file", action="store_true", help="also in cells that you have edited")
+    importing.add_argument("--dry-run", action="store_true", help="say what would change, and save nothing")
     for name, command in commands.items():
         many = "+" if name == "evaluate" else None
         command.add_argument(
@@ -116,7 +127,11 @@ def build_parser() -> argparse.ArgumentParser:
     _add_evaluation_options(commands["evaluate"])
     add_recipe_options(commands["evaluate"])
     commands["estimate"].add_argument(
-        "new", type=Path, metavar="NEW", help="a table with a row for each new project"
+        "new",
+        type=Path,
+        nargs="?",
+        metavar="NEW",
+        help="a table with a row for each new project (default: the project's planned work)",
     )
     commands["estimate"].add_argument(
         "--recipe", help="a recipe's name (default: the project's, or recommended)"

@@ -1,26 +1,28 @@
 """precedent estimate"""
 
 from argparse import Namespace
+from dataclasses import dataclass
 from typing import Any
 
 from msgspec.structs import asdict
 
 from engine.analyses.evaluation import find_methods
-from engine.cases.importing import matching_columns
-from engine.cli.arguments import refuse_to_overwrite
-from engine.cli.loading import load_usable_history, writing_style
+from engine.cli.loading import load_usable_history, refuse_to_overwrite, require_answers, writing_style
 from engine.cli.output import about_cases, amount, as_json, table
 from engine.errors import InputError, listed, quoted
 from engine.estimation.forecaster import Forecaster
 from engine.estimation.portfolio import estimates_table, simulate_total
-from engine.importing.planned import planned_from, reading_planned
+from engine.importing.draft import Origin, read_for
+from engine.importing.planned import planned_from
 from engine.project.estimate import Estimate, Range
+from engine.project.planned import PlannedProject
 from engine.project.project import Project
+from engine.project.source import Holds
 from engine.recipe import Recipe
 from engine.runtime.parallel import parallel_map
 from engine.tables.export import export_tables
 from engine.tables.labels import as_text
-from engine.tables.reader import load_table, naming
+from engine.tables.reader import naming
 
 _MOST_PRINTED = 8
 
@@ -38,7 +40,7 @@ def _headline(name: str, effort: float, spread: Range | None, unit: str) -> str:
     )
 
 
-def _as_text(estimate: Estimate, unit: str) -> str:
+def _as_text(planned: PlannedProject, estimate: Estimate, unit: str) -> str:
     rows = [
         [
             one.name,
@@ -51,15 +53,27 @@ def _as_text(estimate: Estimate, unit: str) -> str:
         for one in sorted(estimate.analogues, key=lambda one: -one.weight)[:_MOST_PRINTED]
     ]
     lines = [_headline(estimate.name, estimate.effort, estimate.range, unit), *estimate.cautions]
+    if override := planned.override:
+        lines.insert(
+            1,
+            f"Overridden to {amount(override.effort, 6)} {unit}, which the total counts: {override.reason}.",
+        )
     lines.append(table(["Analogue", "Similarity", "Actual", "Adjusted", "Weight", "Differs in"], rows))
     if estimate.analogue_count > len(rows):
         lines.append(f"and {estimate.analogue_count - len(rows):,} more, which --json lists")
     return "\n".join(lines)
 
 
-def _as_record(estimate: Estimate) -> dict[str, Any]:
+def _as_record(planned: PlannedProject, estimate: Estimate) -> dict[str, Any]:
     fields = {key: value for key, value in asdict(estimate).items() if key not in ("input_digest", "range")}
-    return {"name": estimate.name, "effort": estimate.effort, **_figures(estimate.range), **fields}
+    return {
+        "name": estimate.name,
+        "effort": estimate.effort,
+        **_figures(estimate.range),
+        "override": planned.override,
+        "scenario_of": planned.scenario_of,
+        **fields,
+    }
 
 
 def _with_recipe(project: Project, name: str) -> Project:
@@ -72,21 +86,50 @@ def _with_recipe(project: Project, name: str) -> Project:
     return project.with_recipe(recipe)
 
 
+@dataclass(frozen=True)
+class _Work:
+    planned: list[PlannedProject]
+    unknown: list[str]  # the history's features that the table lacks
+    unused: list[str]  # and its columns that the history lacks
+    notes: list[str]
+
+
+def _work(project: Project, arguments: Namespace) -> _Work:
+    path, cases = arguments.new, project.cases
+    if path is None:
+        if project.planned == Project.planned:
+            raise InputError(
+                f"{arguments.history.name} has no planned work. Name a table of new projects after it."
+            )
+        return _Work(list(project.planned), [], [], [])
+    refuse_to_overwrite(arguments.export, path)
+    origin = Origin.read(path)
+    with naming(path):
+        new, options, _ = read_for(project, origin, writing_style(arguments), Holds.PLANNED)
+        require_answers(new, options)
+        return _Work(
+            planned_from(cases, new),
+            [column.name for column in cases.features if column.name not in new.kinds],
+            [name for name in new.kinds if name not in cases.frame],
+            [f"{path.name}: {note}" for note in new.notes],
+        )
+
+
 def run(arguments: Namespace) -> str:
-    refuse_to_overwrite(arguments.export, arguments.history, arguments.new)
-    project = load_usable_history(arguments.history, arguments)
+    project, history_notes = load_usable_history(arguments.history, arguments)
     project = _with_recipe(project, arguments.recipe) if arguments.recipe else project
-    cases = project.cases
-    new = load_table(arguments.new, reading_planned(cases, writing_style(arguments)))
-    with naming(arguments.new):
-        planned = planned_from(cases, new)
-    matched = matching_columns(cases, new)
-    unknown = [column.name for column in cases.features if column.name not in matched]
-    unused = [name for name in new.kinds if name not in matched.values()]
+    cases, work = project.cases, _work(project, arguments)
+    planned, unknown, unused, notes = work.planned, work.unknown, work.unused, [*history_notes, *work.notes]
     forecaster = Forecaster.fit(project).checked_for_drift(project)
     estimates = list(parallel_map(lambda one: forecaster.estimate(project, one, most_listed=None), planned))
     total = simulate_total(
-        [one.range for one in estimates if one.range], project.shared_overrun, project.seed
+        [
+            spread
+            for one, estimate in zip(planned, estimates, strict=True)
+            if not one.scenario_of and (spread := estimate.standing(one.override)[1])
+        ],
+        project.shared_overrun,
+        project.seed,
     )
     if arguments.export:
         export_tables(arguments.export, {"Estimates": estimates_table(planned, estimates)})
@@ -94,12 +137,13 @@ def run(arguments: Namespace) -> str:
         return as_json(
             {
                 "recipe": project.recipe_name,
-                "unit": cases.unit,
+                "unit": cases.unit_name,
                 "synthetic": cases.is_synthetic,
                 "set_aside": cases.set_aside_counts,
+                "notes": notes,
                 "unknown_columns": unknown,
                 "unused_columns": unused,
-                "estimates": list(map(_as_record, estimates)),
+                "estimates": list(map(_as_record, planned, estimates)),
                 "total": {
                     "effort": total.at(0.5),
                     **_figures(total),
@@ -107,13 +151,16 @@ def run(arguments: Namespace) -> str:
                 },
             }
         )
-    about = about_cases(cases)
+    about = about_cases(cases, notes)
     about += f"\nGiven every input, estimates are typically within {estimates[0].typical_error:.0%} on this history."
     if unknown:
         about += f"\nNot in {arguments.new.name}, so unknown: {listed(list(map(quoted, unknown)), 12)}."
     if unused:
         about += f"\nNot in the history, so not used: {listed(list(map(quoted, unused)), 12)}."
-    parts = [about, *(_as_text(estimate, cases.unit) for estimate in estimates)]
+    parts = [
+        about,
+        *(_as_text(one, estimate, cases.unit) for one, estimate in zip(planned, estimates, strict=True)),
+    ]
     if len(estimates) > 1:
         parts.append(
             _headline(

@@ -13,7 +13,6 @@ from msgspec.structs import replace as changed
 from engine.analyses.evaluation import evaluate_project, evaluation_tables
 from engine.cases.filters import RowFilter, Test
 from engine.cases.importing import find_column
-from engine.cli.arguments import refuse_to_overwrite
 from engine.cli.loading import load_usable_history
 from engine.cli.output import about_cases, amount, as_json, table
 from engine.cli.recipe_options import has_recipe_options, with_recipe_options
@@ -95,7 +94,7 @@ def _optional(value: float | None, pattern: str) -> str:
     return "" if value is None else format(value, pattern)
 
 
-def _as_text(path: Path, project: Project, found: Evaluation) -> str:
+def _as_text(path: Path, project: Project, notes: tuple[str, ...], found: Evaluation) -> str:
     rows = [
         [
             one.name + " (optimistic)" * one.is_optimistic,
@@ -110,7 +109,7 @@ def _as_text(path: Path, project: Project, found: Evaluation) -> str:
         for one in found.scores
     ]
     parts = [
-        f"{path.name}: {found.protocol}. {about_cases(project.cases)}",
+        f"{path.name}: {found.protocol}. {about_cases(project.cases, notes)}",
         table(["Recipe", *METRIC_NAMES.values(), "In range", "p", "Effect"], rows),
     ]
     if found.gains:
@@ -124,8 +123,8 @@ def _as_text(path: Path, project: Project, found: Evaluation) -> str:
 
 def run(arguments: Namespace) -> str:
     paths: list[Path] = arguments.history
-    refuse_to_overwrite(arguments.export, *paths)
-    projects, found = [load_usable_history(path, arguments) for path in paths], []
+    projects, notes = zip(*(load_usable_history(path, arguments) for path in paths), strict=True)
+    found = []
     for path, project in zip(paths, projects, strict=True):
         with naming(path):
             recipe, plan = with_recipe_options(project.recipe, arguments), _plan(project, arguments)
@@ -153,11 +152,16 @@ def run(arguments: Namespace) -> str:
         ]
         about = ("protocol", "cases", "verdict", "drift", "has_drifted", "gains")
         histories = [
-            {"history": str(path), **{name: getattr(one, name) for name in about}}
-            for path, one in zip(paths, found, strict=True)
+            {
+                "history": str(path),
+                "set_aside": project.cases.set_aside_counts,
+                "notes": remarks,
+                **{name: getattr(one, name) for name in about},
+            }
+            for path, project, remarks, one in zip(paths, projects, notes, found, strict=True)
         ]
         return as_json({"results": results, "histories": histories, "across": across})
-    parts = list(map(_as_text, paths, projects, found))
+    parts = list(map(_as_text, paths, projects, notes, found))
     if across:
         rows = [
             [

@@ -23,7 +23,7 @@ def _describe(cases: CaseBase, column: Column) -> dict[str, Any]:
 def run(arguments: Namespace) -> str:
     project, notes = load_history(arguments.history, arguments)
     cases = project.cases
-    effort = cases.with_role(Role.EFFORT)
+    effort = cases.target_column
     columns = [_describe(cases, column) for column in cases.columns]
     findings = [finding.message for finding in check_health(cases)]
     if effort is None:
@@ -35,6 +35,8 @@ def run(arguments: Namespace) -> str:
                 "usable": int(cases.usable.sum()),
                 "set_aside": cases.set_aside_counts,
                 "effort": effort and effort.name,
+                "unit": cases.unit_name,
+                "total": float(cases.effort[cases.usable].sum()),
                 "synthetic": cases.is_synthetic,
                 "columns": columns,
                 "notes": notes,

@@ -6,18 +6,31 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TypeVar
 
+from msgspec.structs import replace as changed
+
 from engine.cases.casebase import included
 from engine.cases.editing import set_kind, set_role
-from engine.cases.importing import find_column, import_cases, why_no_effort
+from engine.cases.importing import find_column, why_no_effort
 from engine.cases.schema import Role
 from engine.errors import InputError, listed, quoted
+from engine.importing.draft import Decisions, Destination, Draft, Origin, make_draft
+from engine.project.conversions import Conversions
 from engine.project.project import Project
+from engine.recipe import checked
 from engine.runtime.file_types import is_project_file
 from engine.storage.archive import open_project
 from engine.tables.options import Kind, ReadOptions
-from engine.tables.reader import load_table, naming
+from engine.tables.reader import Table, naming
 
 Choice = TypeVar("Choice", bound=StrEnum)
+_FLAGS = {
+    "decimal": "--decimal MARK",
+    "day_first": "--dates day-first or month-first",
+    "convert_time": "--convert-time",
+    "units": "--unit COLUMN=UNIT",
+    "kinds": "--kind COLUMN=category",
+    "lenient": "--gaps COLUMN",
+}
 
 
 def _assignments(texts: list[str], choices: type[Choice]) -> dict[str, Choice]:
@@ -28,54 +41,110 @@ def _assignments(texts: list[str], choices: type[Choice]) -> dict[str, Choice]:
     return {name: choices(value.lower()) for name, _, value in pairs}
 
 
+def _units(texts: list[str]) -> dict[str, str]:
+    if odd := [text for text in texts if not all(text.rpartition("=")[::2])]:
+        raise InputError(f"{quoted(odd[0])} must be a column, = and a unit.")
+    return dict(text.rpartition("=")[::2] for text in texts)
+
+
+def _conversions(arguments: Namespace, known: Conversions) -> Conversions:
+    given = {name: getattr(arguments, name) for name in ("hours_a_day", "days_a_month")}
+    return checked(changed(known, **{name: value for name, value in given.items() if value is not None}))
+
+
 def writing_style(arguments: Namespace) -> ReadOptions:
     """The options that hold for every table of a command, not only for the history."""
     return ReadOptions(
         encoding=arguments.encoding,
         decimal=arguments.decimal,
         day_first=arguments.dates and arguments.dates == "day-first",
+        units=_units(arguments.unit),
         lenient=frozenset(arguments.gaps),
         convert_time=arguments.convert_time,
+        calendar=_conversions(arguments, Conversions()).calendar,
     )
+
+
+def decisions_of(arguments: Namespace, destination: Destination) -> Decisions:
+    roles = _assignments(arguments.role, Role)
+    effort = arguments.effort or next((name for name, role in roles.items() if role is Role.EFFORT), None)
+    options = replace(
+        writing_style(arguments),
+        sheet=arguments.sheet,
+        header_row=arguments.header_row,
+        separator="\t" if arguments.separator in ("tab", "\\t") else arguments.separator,
+        kinds=_assignments(arguments.kind, Kind),
+    )
+    return Decisions(options, destination, effort, roles, arguments.all_rows)
+
+
+def require_answers(table: Table, options: ReadOptions) -> None:
+    """Nobody can be asked here, so an open question is an error that names the options that settle it."""
+    for question in table.questions[:1]:
+        flags = [_FLAGS[name] for name in question.options_that_answer(options)]
+        raise InputError(f"{question.message} Correct it, or pass {' or '.join(flags)}.")
+
+
+def draft_of(path: Path, decisions: Decisions, project: Project | None = None) -> Draft:
+    origin = Origin.read(path)
+    with naming(path):
+        draft = make_draft(origin, decisions, project)
+        require_answers(draft.table, draft.options)
+        for name in decisions.options.kinds:
+            find_column(draft.preview, name)
+    return draft
+
+
+def overruled(project: Project, arguments: Namespace) -> Project:
+    """A saved project, under the options that concern its columns, rows and calendar."""
+    decisions, cases = decisions_of(arguments, Destination.NEW), project.cases
+    project = replace(project, conversions=_conversions(arguments, project.conversions))
+    style = project.reading(decisions.options)
+    for name, kind in style.kinds.items():
+        cases = set_kind(cases, [find_column(cases, name).name], kind, style)
+    for name, role in {
+        **decisions.roles,
+        **({decisions.effort: Role.EFFORT} if decisions.effort else {}),
+    }.items():
+        if find_column(cases, name).role is not role:
+            cases = set_role(cases, [find_column(cases, name).name], role, style=style)
+    return project.with_cases(
+        replace(cases, exclusions=included(len(cases))) if arguments.all_rows else cases
+    )
+
+
+def refuse_to_overwrite(export: Path | None, path: Path) -> None:
+    if export and export.exists() and path.exists() and export.samefile(path):
+        raise InputError(
+            f"--export would overwrite {export.name}, which this command reads. Name another file."
+        )
 
 
 def load_history(path: Path, arguments: Namespace) -> tuple[Project, tuple[str, ...]]:
     """The project, and the reader's notes on what it made of a table."""
-    kinds, notes = _assignments(arguments.kind, Kind), tuple[str, ...]()
-    roles = _assignments(arguments.role, Role)
-    effort = arguments.effort or next((name for name, role in roles.items() if role is Role.EFFORT), None)
     if is_project_file(path):
-        project = open_project(path)
-        roles |= {effort: Role.EFFORT} if effort else {}
-    else:
-        separator = "\t" if arguments.separator in ("tab", "\\t") else arguments.separator
-        options = replace(
-            writing_style(arguments),
-            sheet=arguments.sheet,
-            header_row=arguments.header_row,
-            separator=separator,
-            kinds=kinds,
-        )
-        table = load_table(path, options)
+        project, notes = open_project(path), tuple[str, ...]()
         with naming(path):
-            project, notes = Project(import_cases(table, path.name, effort)), table.notes
-    with naming(path):
-        cases = project.cases
-        for name, kind in kinds.items():
-            cases = set_kind(cases, [find_column(cases, name).name], kind)
-        for name, role in roles.items():
-            cases = set_role(cases, [find_column(cases, name).name], role)
-        project = project.with_cases(
-            replace(cases, exclusions=included(len(cases))) if arguments.all_rows else cases
-        )
+            project = overruled(project, arguments)
+    else:
+        draft = draft_of(path, decisions_of(arguments, Destination.NEW))
+        project, notes = draft.project, draft.notes
+    export = getattr(arguments, "export", None)
+    if export:
+        refuse_to_overwrite(export, path)
+        project.refuse_to_overwrite(export, path)
     return replace(project, seed=project.seed if arguments.seed is None else arguments.seed), notes
 
 
-def load_usable_history(path: Path, arguments: Namespace) -> Project:
-    project = load_history(path, arguments)[0]
+def require_effort(project: Project) -> None:
+    if project.cases.target_column is None:
+        raise InputError(f"{why_no_effort(project.cases)} Name the effort column with --effort.")
+
+
+def load_usable_history(path: Path, arguments: Namespace) -> tuple[Project, tuple[str, ...]]:
+    project, notes = load_history(path, arguments)
     with naming(path):
-        if project.cases.with_role(Role.EFFORT) is None:
-            raise InputError(f"{why_no_effort(project.cases)} Name the effort column with --effort.")
+        require_effort(project)
         if project.cases.obstacle:
             raise InputError(project.cases.obstacle)
-    return project
+    return project, notes

@@ -13,7 +13,7 @@ from engine.units import rounded
 
 
 def as_json(value: object) -> str:
-    return json.dumps(msgspec.to_builtins(value), indent=2, allow_nan=False)
+    return json.dumps(msgspec.to_builtins(value, enc_hook=str), indent=2, allow_nan=False)
 
 
 def amount(value: float, digits: int = 3) -> str:
@@ -31,10 +31,10 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     return "\n".join("  ".join(line).rstrip() for line in lines)
 
 
-def about_cases(cases: CaseBase) -> str:
+def about_cases(cases: CaseBase, notes: Sequence[str] = ()) -> str:
     origin = " (synthetic example data)" if cases.is_synthetic else ""
     lines = [f"{int(cases.usable.sum()):,} of {counted(len(cases), 'row')} can be used{origin}."]
     lines += [
         f"  {count:,} set aside. {as_text(reason)}." for reason, count in cases.set_aside_counts.items()
     ]
-    return "\n".join(lines)
+    return "\n".join([*lines, *notes])

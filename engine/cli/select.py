@@ -12,7 +12,7 @@ from engine.selection.search import in_order_of, run_search
 
 
 def run(arguments: Namespace) -> str:
-    project = load_usable_history(arguments.history, arguments)
+    project, notes = load_usable_history(arguments.history, arguments)
     cases = project.cases
     given = {
         "method": arguments.method,
@@ -41,6 +41,8 @@ def run(arguments: Namespace) -> str:
                 "front": front,
                 "suggested": suggested and suggested.features,
                 "synthetic": cases.is_synthetic,
+                "set_aside": cases.set_aside_counts,
+                "notes": notes,
             }
         )
     rows = [
@@ -56,4 +58,4 @@ def run(arguments: Namespace) -> str:
         "Features",
     ]
     flatters = "" if nested else " The search's own error flatters; --honest measures it on unseen cases."
-    return "\n\n".join([about_cases(cases), table(header, rows), found.describe() + flatters])
+    return "\n\n".join([about_cases(cases, notes), table(header, rows), found.describe() + flatters])

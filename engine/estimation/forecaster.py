@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -118,6 +119,7 @@ class Forecaster:
         return Estimate(
             input_digest=project.estimate_digest(planned),
             name=planned.name,
+            target=project.cases.target.name,
             effort=analogy.effort,
             analogues=self._analogues(project.cases, analogy, used, most_listed),
             analogue_count=len(analogy.weights),
@@ -130,6 +132,19 @@ class Forecaster:
             typical_error=calibration.typical_error if calibration else None,
             is_supported=calibration is None or calibration.beats_median,
         )
+
+    def efforts(
+        self, project: Project, planned: Sequence[PlannedProject], progress: Progress = SILENT
+    ) -> list[float]:
+        """The figures of `estimate` alone, which is far quicker for many projects."""
+        values = np.array([self.encode(one) for one in planned])
+        efforts = self.pipeline.predict(values, progress)
+        for place, one in enumerate(planned):
+            if one.left_out:
+                efforts[place] = self.pipeline.predict(
+                    values[[place]], progress, self.barred(project.cases, one)
+                )[0]
+        return list(map(float, efforts))
 
     def _range(
         self,

@@ -1,17 +1,23 @@
-"""Planned projects from a table."""
+"""A table of planned projects, merged into those that are planned already."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
+from msgspec.structs import replace as changed
 
+from engine.cases import naming
 from engine.cases.casebase import CaseBase
-from engine.cases.cells import plain_value
-from engine.cases.importing import matching_columns, reading_like, values_for
-from engine.cases.schema import Column, Role
+from engine.cases.cells import plain_value, read_stored
+from engine.cases.identity import NEW, Identity
+from engine.cases.importing import reading_like
 from engine.errors import InputError, listed, quoted
-from engine.project.inputs import in_known_spelling
-from engine.project.planned import Input, PlannedProject, Uncertain, free_name
+from engine.importing.changes import Changes, Known, Rulings, find_changes
+from engine.importing.review import Review
+from engine.project.inputs import as_inputs
+from engine.project.planned import UNNAMED, Input, PlannedProject, free_name
+from engine.project.project import Project
 from engine.tables.labels import as_text
 from engine.tables.options import Kind, ReadOptions
 from engine.tables.reader import Table
@@ -21,39 +27,124 @@ def reading_planned(cases: CaseBase, options: ReadOptions) -> ReadOptions:
     return replace(reading_like(cases, options), keeps_spans=True)
 
 
-def _inputs(cases: CaseBase, column: Column, table: Table, name: str) -> list[Input | None]:
-    cells = list(map(plain_value, values_for(cases, column, table, name)))
-    spelled = {cell: in_known_spelling(cases, column, cell) for cell in set(cells)}
-    inputs: list[Input | None] = [spelled[cell] for cell in cells]
-    if column.kind is Kind.NUMBER and name in table.span_ends:
-        ends = (replace(table, frame=pd.DataFrame({name: end})) for end in table.span_ends[name].T)
-        lows, highs = (values_for(cases, column, end, name) for end in ends)
-        for row, (low, likely, high) in enumerate(zip(lows, cells, highs, strict=True)):
-            if isinstance(likely, float) and low <= likely <= high and low < high:
-                inputs[row] = Uncertain(low, likely, high)
-    return inputs
+def _title(cases: CaseBase, table: Table) -> str | None:
+    """The column that names the table's projects."""
+    others = [name for name in table.kinds if name not in cases.frame]
+    titles = [name for name in others if naming.is_title(name) or naming.is_identifier(name)]
+    texts = [name for name in others if table.kinds[name] is Kind.TEXT]
+    candidates = [
+        Identity.of(cases).name,
+        *sorted(titles, key=lambda name: table.kinds[name] is Kind.NUMBER),
+        *texts,
+    ]
+    return next((name for name in candidates if name in table.kinds and table.frame[name].count()), None)
 
 
-def planned_from(cases: CaseBase, table: Table, taken: Collection[str] = ()) -> list[PlannedProject]:
-    """A planned project for each row. Columns are matched whatever their case or order."""
-    matched = matching_columns(cases, table)
-    features = [column for column in cases.features if column.name in matched]
+def _rows_of(cases: CaseBase, table: Table) -> list[PlannedProject]:
+    """Their names are as the table has them, so not yet distinct."""
+    features = [column for column in cases.features if column.name in table.kinds]
     if not features:
-        names = listed([quoted(column.name) for column in cases.features], 8)
-        raise InputError(f"No column has the name of one of the history's features: {names}.")
+        wanted = listed([quoted(column.name) for column in cases.features], 8)
+        raise InputError(f"No column has the name of one of the history's features: {wanted}.")
     inputs: list[dict[str, Input]] = [{} for _ in range(len(table.frame))]
     for column in features:
-        for known, value in zip(inputs, _inputs(cases, column, table, matched[column.name]), strict=True):
+        values = table.frame[column.name]
+        values = values if table.kinds[column.name] is column.kind else read_stored(column, values.tolist())
+        for known, value in zip(
+            inputs, as_inputs(cases, column, values, table.span_ends.get(column.name)), strict=True
+        ):
             if value is not None:
                 known[column.name] = value
-    named = cases.with_role(Role.NAME)
-    titles = (name for name, kind in table.kinds.items() if kind is Kind.TEXT)
-    title = matched[named.name] if named and named.name in matched else next(titles, None)
-    used, planned = set(taken), []
-    for row, (known, cell) in enumerate(
-        zip(inputs, table.frame[title] if title else [None] * len(inputs), strict=True)
+    title = _title(cases, table)
+    cells = table.frame[title].tolist() if title else [None] * len(inputs)
+    names = (
+        f"{UNNAMED} {row}" if plain_value(cell) is None else as_text(cell)
+        for row, cell in enumerate(cells, start=1)
+    )
+    return [
+        PlannedProject(name, known, imported=dict(known), imported_name=name)
+        for name, known in zip(names, inputs, strict=True)
+    ]
+
+
+def _distinctly_named(projects: Sequence[PlannedProject], taken: set[str]) -> list[PlannedProject]:
+    named = []
+    for planned in projects:
+        named.append(changed(planned, name=free_name(planned.name, taken)))
+        taken.add(named[-1].name)
+    return named
+
+
+def planned_from(cases: CaseBase, table: Table) -> list[PlannedProject]:
+    """A planned project for each row of a table that was read like the case base."""
+    return _distinctly_named(_rows_of(cases, table), set())
+
+
+def _as_imported(planned: PlannedProject) -> PlannedProject:
+    return changed(planned, name=planned.imported_name or planned.name, inputs=planned.imported or {})
+
+
+def _frame(projects: Sequence[PlannedProject], title: str, columns: Sequence[str]) -> pd.DataFrame:
+    cells: dict[str, list[object]] = {
+        title: [one.name if one.has_name and not one.scenario_of else None for one in projects]
+    }
+    cells |= {
+        name: [None if one.scenario_of else one.inputs.get(name) for one in projects] for name in columns
+    }
+    return pd.DataFrame(cells, dtype=object)
+
+
+def _updated(project: Project, rows: Sequence[PlannedProject], changes: Changes, title: str) -> Project:
+    planned = list(project.planned)
+    for name, cells in changes.cells.items():
+        for row in cells.rows[cells.is_taken].tolist() if name != title else ():
+            planned[changes.known_of[row]] = planned[changes.known_of[row]].with_input(
+                name, rows[row].inputs[name]
+            )
+    for row in np.flatnonzero(changes.known_of != NEW).tolist():
+        old = planned[changes.known_of[row]]
+        name = rows[row].name if rows[row].has_name else old.imported_name
+        planned[changes.known_of[row]] = changed(
+            old, imported=(old.imported or {}) | rows[row].inputs, imported_name=name
+        )
+    project = replace(project, planned=tuple(planned))
+    for row in (
+        changes.cells[title].rows[changes.cells[title].is_taken].tolist() if title in changes.cells else ()
     ):
-        name = free_name(f"New project {row + 1}" if plain_value(cell) is None else as_text(cell), used)
-        used.add(name)
-        planned.append(PlannedProject(name, known))
-    return planned
+        place, taken = int(changes.known_of[row]), {one.name for one in project.planned}
+        project = project.with_planned(
+            place, changed(project.planned[place], name=free_name(rows[row].name, taken))
+        )
+    return project
+
+
+def merge_planned(project: Project, table: Table, rulings: Rulings) -> Review:
+    """Projects that the user deleted, or that have finished since, are not planned again."""
+    cases = project.cases
+    rows, title = _rows_of(cases, table), _title(cases, table) or " Project"
+    if not any(one.inputs for one in rows):
+        raise InputError("The table says nothing about any feature of the history.")
+    columns = [column.name for column in cases.features if column.name in table.kinds]
+    gone = [*project.dropped, *(one.planned for one in project.finished)]
+    known = Known(
+        _frame(project.planned, title, columns),
+        _frame(list(map(_as_imported, project.planned)), title, columns),
+        _frame([one if one.imported is None else _as_imported(one) for one in gone], title, columns),
+    )
+    changes = find_changes(known, _frame(rows, title, columns), Identity(title, are_guesses=True), rulings)
+    after, back = _updated(project, rows, changes, title), changes.gone_of[~changes.is_left_out]
+    for place in sorted(rulings.removed.intersection(changes.missing.tolist()), reverse=True):
+        after = after.without_planned([one.name for one in after.planned].index(project.planned[place].name))
+    after = replace(
+        after, dropped=tuple(one for place, one in enumerate(project.dropped) if place not in back)
+    )
+    if len(changes.added):
+        after = after.with_more_planned(
+            _distinctly_named([rows[row] for row in changes.added], {one.name for one in after.planned})
+        )
+    absent = [
+        quoted(column.name) for column in cases.features if not any(column.name in one.inputs for one in rows)
+    ]
+    return Review(
+        after, changes, title, rulings, {}, (f"Not in the table: {listed(absent, 3)}.",) * bool(absent)
+    )

@@ -1,39 +1,135 @@
 """The last steps of the case-based cycle: commit to an estimate, and learn from the outcome."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
+import numpy as np
+import pandas as pd
 from msgspec.structs import replace as changed
 
 from engine import __version__
 from engine.cases import editing
+from engine.cases.casebase import CaseBase
+from engine.cases.cells import plain_value
+from engine.cases.identity import Identity, match_rows
 from engine.cases.naming import is_ending
+from engine.cases.reasons import Reason
+from engine.cases.rows import AUTOMATIC
 from engine.cases.schema import Role
 from engine.errors import InputError, quoted
-from engine.project.ledger import Commitment
+from engine.project.ledger import Commitment, following
+from engine.project.planned import FinishedProject, PlannedProject
 from engine.project.project import Project
 from engine.recipe import checked, title_of
+from engine.runtime.arrays import Bools
+from engine.tables.labels import as_text
 from engine.tables.options import Kind
 
 
+def _promise(entry: Commitment) -> object:
+    planned = entry.planned
+    return (
+        planned.inputs,
+        planned.override,
+        planned.left_out,
+        entry.column,
+        f"{entry.standing[0]:.9g}",
+        entry.standing[1].curve,
+    )
+
+
 def commit(project: Project, place: int, day: date) -> Project:
-    planned = project.planned[place]
+    """Committing the same thing again changes nothing."""
+    planned, effort = project.planned[place], project.cases.target_column
     estimate = project.current_estimate(planned)
-    if estimate is None or estimate.range is None:
+    if estimate is None or estimate.range is None or effort is None:
         raise InputError("The estimate and its range are not ready yet.")
     entry = Commitment(
         day=day,
-        planned=changed(planned, commitments=()),
+        planned=changed(planned, commitments=(), imported=None, imported_name="", former=()),
         estimate=estimate,
-        unit=project.cases.unit,
+        unit=effort.unit,
+        column=effort.name,
         recipe=project.recipe,
         recipe_name=title_of(project.recipe_name),
         seed=project.seed,
         fingerprint=project.cases.fingerprint,
         version=__version__,
     )
+    if (last := project.last_commitment(planned)) and _promise(last) == _promise(entry):
+        return project
     linked = changed(planned, commitments=(*planned.commitments, len(project.ledger)))
     return replace(project.with_planned(place, linked), ledger=(*project.ledger, checked(entry)))
+
+
+def void(project: Project, entry: int, reason: str) -> Project:
+    """It stays in the ledger, but no longer counts."""
+    if not as_text(reason):
+        raise InputError("Give a reason; it stays in the ledger.")
+    voided = changed(project.ledger[entry], voided=as_text(reason))
+    return replace(project, ledger=(*project.ledger[:entry], voided, *project.ledger[entry + 1 :]))
+
+
+def awaiting_actuals(project: Project) -> list[PlannedProject]:
+    """The planned projects, and those that were committed and then deleted from the list."""
+    linked = {entry for planned in project.planned for entry in planned.commitments}
+    waiting = {
+        one.name: one for one in project.planned if one.scenario_of is None and (one.has_name or one.inputs)
+    }
+    for place, entry in enumerate(project.ledger):
+        if entry.is_open and place not in linked and entry.planned.scenario_of is None:
+            known = waiting.get(entry.planned.name, entry.planned)
+            waiting[known.name] = changed(known, commitments=(*known.commitments, place))
+    return list(waiting.values())
+
+
+def as_rows(projects: Sequence[PlannedProject], name: str | None, columns: Iterable[str]) -> pd.DataFrame:
+    """Planned projects as rows that can be matched with others."""
+    inputs = [planned.likely_inputs for planned in projects]
+    cells = {column: [known.get(column) for known in inputs] for column in columns if column != name}
+    names = {name: [planned.name if planned.has_name else None for planned in projects]} if name else {}
+    return pd.DataFrame(cells | names, index=range(len(projects)), dtype=object)
+
+
+def cases_of(projects: Sequence[PlannedProject], cases: CaseBase, among: Bools) -> dict[int, PlannedProject]:
+    """Which of the marked rows are these projects."""
+    if not projects or not among.any():
+        return {}
+    name = Identity.of(cases).name
+    known = as_rows(projects, name, (column.name for column in cases.features))
+    rows = pd.DataFrame({column: _plain(cases.frame[column]) for column in known})
+    found = match_rows(known, rows, Identity(name, are_guesses=True), among).known_of
+    return {row: projects[found[row]] for row in np.flatnonzero(found >= 0).tolist()}
+
+
+def _plain(values: pd.Series) -> pd.Series:
+    return values.map(plain_value) if values.dtype.kind == "M" else values
+
+
+def finish(project: Project, ended: Mapping[int, PlannedProject]) -> Project:
+    """These rows of the case base are those projects: they leave the plan, and their commitments close."""
+    if not ended:
+        return project
+    ids = {planned.name: int(project.cases.ids[row]) for row, planned in ended.items()}
+    closed = {entry: ids[planned.name] for planned in ended.values() for entry in planned.commitments}
+    ledger = tuple(
+        changed(entry, case=closed[n]) if n in closed else entry for n, entry in enumerate(project.ledger)
+    )
+    scenarios = [one for one in project.planned if one.scenario_of in ids]
+    finished = (
+        FinishedProject(
+            ids[one.name], one, tuple(other for other in scenarios if other.scenario_of == one.name)
+        )
+        for one in ended.values()
+    )
+    planned = tuple(one for one in project.planned if one.name not in ids and one.scenario_of not in ids)
+    return replace(
+        project,
+        planned=planned or Project.planned,
+        finished=(*project.finished, *finished),
+        ledger=following(ledger, project.cases),
+    )
 
 
 def day_of_case(project: Project, place: int, today: date) -> date:
@@ -45,29 +141,31 @@ def day_of_case(project: Project, place: int, today: date) -> date:
 
 
 def record_actual(project: Project, place: int, actual: float, today: date) -> Project:
-    """The planned project becomes a case, and its commitments learn how it turned out."""
+    """The planned project becomes a case, unless it is one already that only lacked its effort."""
     planned, cases = project.planned[place], project.cases
-    effort = cases.with_role(Role.EFFORT)
+    effort = cases.target_column
     if effort is None or not 0 < actual < 1e100:
         raise InputError("The actual effort must be a number above zero.")
-    cells: dict[str, list[object]] = {name: [value] for name, value in planned.likely_inputs.items()}
-    cells[effort.name] = [actual]
+    recorded = cases.frame[effort.name].to_numpy()
+    is_unfinished = np.array(
+        [Reason.of(reason).code in ("unfinished", "incomplete") for reason in cases.exclusions], dtype=bool
+    )
+    row = next(
+        iter(cases_of([planned], cases, is_unfinished | ~(recorded > 0) | (recorded == actual))), len(cases)
+    )
+    cells: dict[str, object] = dict(planned.likely_inputs)
     if name := cases.with_role(Role.NAME):
         if name.kind is not Kind.TEXT:  # numbered projects, which the new one joins under its own name
             cases = editing.set_kind(cases, [name.name], Kind.TEXT)
-        cells[name.name] = [planned.name]
+        cells[name.name] = planned.name
     if when := cases.with_role(Role.DATE):
         day = day_of_case(project, place, today)
-        cells.setdefault(when.name, [day.isoformat() if when.kind is Kind.DATE else float(day.year)])
+        cells.setdefault(when.name, day.isoformat() if when.kind is Kind.DATE else float(day.year))
     try:
-        cases = editing.set_cells(cases, [len(cases)], cells)
+        cases = editing.fill_gaps(editing.add_rows(cases, row + 1 - len(cases)), row, cells)
+        cases = editing.set_cells(cases, [row], {effort.name: [actual]})
     except InputError as error:
         raise InputError(f"{quoted(planned.name)} cannot become a case: {error}") from error
-    # An estimate that was committed in hours cannot be judged by an actual in money.
-    ledger = tuple(
-        changed(entry, actual=actual)
-        if n in planned.commitments and (entry.unit == cases.unit or not (entry.unit and cases.unit))
-        else entry
-        for n, entry in enumerate(project.ledger)
-    )
-    return replace(project.without_planned(place).with_cases(cases), ledger=ledger)
+    if Reason.of(cases.exclusions[row]).code in AUTOMATIC:
+        cases = editing.exclude_rows(cases, [row], "")
+    return finish(project.with_cases(cases), {row: planned})

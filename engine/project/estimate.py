@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from engine.cases.cells import Value
+from engine.cases.targets import EFFORT
 from engine.project.planned import Override, Positive
 from engine.ranges.spread import CHANCES
 
@@ -53,6 +54,7 @@ class Range(Struct, frozen=True, forbid_unknown_fields=True):
 class Estimate(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     input_digest: str
     name: str
+    target: str = EFFORT.name  # of `engine.cases.targets`; `effort` is the figure for that
     effort: Positive
     analogues: tuple[Analogue, ...]  # the heaviest, if there are very many
     analogue_count: int

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from typing import Annotated
 
@@ -9,7 +10,9 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from engine.cases.cells import Value
+from engine.tables.options import Kind
 
+UNNAMED = "New project"
 Positive = Annotated[float, Meta(gt=0, lt=1e100)]
 
 
@@ -21,6 +24,9 @@ class Uncertain(Struct, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         if not self.low <= self.likely <= self.high or self.low == self.high:
             raise ValueError("low, likely and high must rise")
+
+    def __str__(self) -> str:
+        return " / ".join(f"{value:.15g}" for value in (self.low, self.likely, self.high))
 
 
 Input = Value | Uncertain
@@ -39,6 +45,14 @@ class Override(Struct, frozen=True, forbid_unknown_fields=True):
     reason: str
 
 
+class FormerInput(Struct, frozen=True, forbid_unknown_fields=True):
+    """An input as it was while its column had another kind."""
+
+    column: str
+    kind: Kind
+    value: Input
+
+
 class PlannedProject(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     inputs: dict[str, Input] = {}  # by column; what is missing is unknown
@@ -47,6 +61,14 @@ class PlannedProject(Struct, frozen=True, forbid_unknown_fields=True):
     notes: str = ""
     scenario_of: str | None = None  # another way to do that project, which no total counts
     commitments: tuple[int, ...] = ()  # its entries in the ledger
+    imported: dict[str, Input] | None = None  # what its file said, if it came from one
+    imported_name: str = ""
+    former: tuple[FormerInput, ...] = ()
+
+    @property
+    def has_name(self) -> bool:
+        """One that somebody gave it."""
+        return not re.fullmatch(rf"{UNNAMED}(?: \d+)*", self.name)
 
     @property
     def likely_inputs(self) -> dict[str, Value]:
@@ -57,7 +79,25 @@ class PlannedProject(Struct, frozen=True, forbid_unknown_fields=True):
 
     def with_input(self, name: str, value: Input | None) -> PlannedProject:
         others = {key: known for key, known in self.inputs.items() if key != name}
-        return replace(self, inputs=others if value is None else {**others, name: value})
+        former = tuple(one for one in self.former if one.column != name)
+        return replace(self, inputs=others if value is None else {**others, name: value}, former=former)
+
+    def with_column_renamed(self, old: str, new: str) -> PlannedProject:
+        def follow(inputs: dict[str, Input]) -> dict[str, Input]:
+            return {new if name == old else name: value for name, value in inputs.items()}
+
+        former = tuple(replace(one, column=new) if one.column == old else one for one in self.former)
+        return replace(
+            self, inputs=follow(self.inputs), imported=self.imported and follow(self.imported), former=former
+        )
+
+
+class FinishedProject(Struct, frozen=True, forbid_unknown_fields=True):
+    """A planned project that became a case, with its notes, its override and the scenarios that it had."""
+
+    case: int  # its id in the case base
+    planned: PlannedProject
+    scenarios: tuple[PlannedProject, ...] = ()
 
 
 def free_name(wanted: str, taken: Collection[str]) -> str:

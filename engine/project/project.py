@@ -5,8 +5,11 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
 
 import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict
 from msgspec.structs import replace as changed
 
 from engine.cases import editing
@@ -15,19 +18,41 @@ from engine.errors import InputError, quoted
 from engine.evaluation.plans import CATALOGUE, CURRENT, EvaluationPlan
 from engine.project.conversions import Conversions
 from engine.project.estimate import Estimate
-from engine.project.ledger import Commitment
-from engine.project.planned import PlannedProject
+from engine.project.ledger import Commitment, following
+from engine.project.planned import UNNAMED, FinishedProject, PlannedProject
 from engine.project.reconcile_inputs import reconcile_inputs
 from engine.project.results import Results
+from engine.project.source import Holds, Source
 from engine.recipe import DEFAULT_RECIPE, RECIPES, Recipe, Search, is_reserved
 from engine.tables.labels import as_text
+from engine.tables.options import ReadOptions
+
+
+def _departures(value: object) -> object:
+    """Settings without their defaults, so that a new setting leaves the digests of saved results as they are."""
+    if isinstance(value, Struct):
+        parts = (
+            (part.name, getattr(value, part.name), part.default) for part in msgspec.structs.fields(value)
+        )
+        return {name: _departures(given) for name, given, default in parts if given != default}
+    if isinstance(value, Mapping):
+        return {key: _departures(part) for key, part in value.items()}
+    return list(map(_departures, value)) if isinstance(value, tuple | list) else value
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    """Those that name features."""
+
+    recipe: Recipe
+    search: Search
+    saved_recipes: dict[str, Recipe]
 
 
 @dataclass(frozen=True, eq=False)
 class Project:
     cases: CaseBase
     recipe: Recipe = RECIPES[DEFAULT_RECIPE]
-    planned: tuple[PlannedProject, ...] = (PlannedProject("New project"),)
+    planned: tuple[PlannedProject, ...] = (PlannedProject(UNNAMED),)
     seed: int = 0
     results: Results = field(default_factory=Results)
     search: Search = field(default_factory=Search)  # the Feature selection tab's, not the recipe's
@@ -36,6 +61,28 @@ class Project:
     ledger: tuple[Commitment, ...] = ()
     conversions: Conversions = field(default_factory=Conversions)
     shared_overrun: float = 0.3  # the correlation between planned projects' luck
+    finished: tuple[FinishedProject, ...] = ()
+    dropped: tuple[PlannedProject, ...] = ()  # imported and then deleted, so that a refresh leaves them out
+    sources: tuple[Source, ...] = ()  # the latest last
+    # By column: the settings as they were before a change of kind made it no feature.
+    former_settings: dict[str, Settings] = field(default_factory=dict)
+
+    def reading(self, style: ReadOptions) -> ReadOptions:
+        """Whatever is read into the project goes by its working calendar."""
+        return replace(style, calendar=self.conversions.calendar)
+
+    def latest_source(self, holds: Holds) -> Source | None:
+        return next((source for source in reversed(self.sources) if source.holds is holds), None)
+
+    def refuse_to_overwrite(self, path: Path, project_file: Path | None) -> None:
+        if any(source.is_at(path, project_file) for source in self.sources):
+            raise InputError(
+                f"The project was imported from {path.name}, so that file stays as it is. Name another."
+            )
+
+    def last_commitment(self, planned: PlannedProject) -> Commitment | None:
+        entries = (self.ledger[place] for place in reversed(planned.commitments))
+        return next((entry for entry in entries if not entry.voided), None)
 
     @property
     def recipes(self) -> dict[str, Recipe]:
@@ -58,7 +105,9 @@ class Project:
 
     def input_digest(self, *inputs: object) -> str:
         """A digest of the cases, the seed and whatever else a result depends on. Comparing it shows staleness."""
-        encoded = msgspec.json.encode([self.cases.fingerprint, self.seed, inputs], order="sorted")
+        encoded = msgspec.json.encode(
+            [self.cases.fingerprint, self.seed, _departures(inputs)], order="sorted"
+        )
         return hashlib.sha256(encoded).hexdigest()[:16]
 
     @property
@@ -133,17 +182,41 @@ class Project:
             plan=changed(self.plan, protocol=protocol, methods=methods),
         )
 
+    @property
+    def _settings(self) -> Settings:
+        return Settings(self.recipe, self.search, self.saved_recipes)
+
     def with_cases(self, cases: CaseBase) -> Project:
         planned = reconcile_inputs(self.planned, self.cases, cases)
-        return replace(self, cases=cases, planned=planned)._following({})
+        after = replace(self, cases=cases, planned=planned, ledger=following(self.ledger, cases))._following(
+            {}
+        )
+        was, now = ({column.name for column in one.features} for one in (self.cases, cases))
+        former = {
+            name: one for name, one in self.former_settings.items() if name in cases.frame and name not in now
+        }
+        for name in (now - was) & self.former_settings.keys():
+            earlier = asdict(self.former_settings[name])
+            if replace(self, **earlier)._following({})._settings == self._settings:  # not changed since
+                after = replace(after, **earlier)._following({})
+        if after._settings != self._settings:
+            retyped = (
+                name
+                for name in was - now
+                if name in cases.frame and cases.column(name).kind is not self.cases.column(name).kind
+            )
+            former |= dict.fromkeys(retyped, self._settings)
+        return replace(after, former_settings=former)
 
     def with_column_renamed(self, old: str, new: str) -> Project:
         cases, new = editing.rename_column(self.cases, old, new), as_text(new)
-        planned = tuple(
-            changed(one, inputs={new if name == old else name: value for name, value in one.inputs.items()})
-            for one in self.planned
+        planned, dropped = (
+            tuple(one.with_column_renamed(old, new) for one in some) for some in (self.planned, self.dropped)
         )
-        return replace(self, cases=cases, planned=planned)._following({old: new})
+        ledger = tuple(changed(entry, column=new) if entry.column == old else entry for entry in self.ledger)
+        return replace(self, cases=cases, planned=planned, dropped=dropped, ledger=ledger)._following(
+            {old: new}
+        )
 
     def with_planned(self, place: int, planned: PlannedProject) -> Project:
         if not planned.name:
@@ -163,9 +236,10 @@ class Project:
 
     def without_planned(self, place: int) -> Project:
         """Its scenarios go with it. There is always one planned project to type into."""
-        name = self.planned[place].name
+        gone, name = self.planned[place], self.planned[place].name
         return replace(
             self,
+            dropped=(*self.dropped, *[changed(gone, commitments=())] * (gone.imported is not None)),
             planned=tuple(one for one in self.planned if name not in (one.name, one.scenario_of))
             or Project.planned,
         )

@@ -7,10 +7,9 @@ from msgspec.structs import replace
 
 from engine.cases.casebase import CaseBase
 from engine.cases.cells import levels_of, plain_value
-from engine.cases.schema import Role
 from engine.errors import InputError, quoted
-from engine.project.inputs import read_input
-from engine.project.planned import Input, PlannedProject, Uncertain
+from engine.project.inputs import read_typed
+from engine.project.planned import FormerInput, Input, PlannedProject, Uncertain
 from engine.tables.labels import as_text
 
 
@@ -28,7 +27,7 @@ def _input(old: CaseBase, new: CaseBase, name: str, value: Input) -> Input | Non
         return None
     if old.column(name).kind is not new.column(name).kind:
         try:
-            return read_input(new, name, value.likely if isinstance(value, Uncertain) else value)
+            return read_typed(new, name, value.likely if isinstance(value, Uncertain) else value)
         except InputError as error:
             raise InputError(f"A planned project's {quoted(name)} stands in the way: {error}") from error
     if new.column(name).kind.has_levels and len(old) == len(new) and value not in levels_of(new.frame[name]):
@@ -50,22 +49,47 @@ def _without_override(planned: PlannedProject, old: CaseBase) -> PlannedProject:
 def reconcile_inputs(
     projects: tuple[PlannedProject, ...], old: CaseBase, new: CaseBase
 ) -> tuple[PlannedProject, ...]:
-    before, after = (
-        column and column.name for column in (old.with_role(Role.EFFORT), new.with_role(Role.EFFORT))
-    )
+    before, after = (column and column.name for column in (old.target_column, new.target_column))
     known = {name for planned in projects for name in planned.inputs}
     redefined = {name for name in known if _is_redefined(old, new, name)}
+    kinds = {
+        name: new.column(name).kind
+        for name in redefined
+        if name in new.frame and old.column(name).kind is not new.column(name).kind
+    }
     carried = cache(partial(_input, old, new))
 
-    def carry(planned: PlannedProject) -> PlannedProject:
-        inputs = {
-            name: carried(name, value) if name in redefined else value
-            for name, value in planned.inputs.items()
+    def carry(inputs: dict[str, Input], restored: dict[str, Input]) -> dict[str, Input]:
+        found = {
+            name: restored[name] if name in restored else carried(name, value) if name in redefined else value
+            for name, value in inputs.items()
         }
+        return {name: value for name, value in found.items() if value is not None}
+
+    def reconciled(planned: PlannedProject) -> PlannedProject:
+        """An input is put by when its column changes kind, since a span, say, is no category."""
+        restored = {one.column: one.value for one in planned.former if kinds.get(one.column) is one.kind}
+        former = [
+            one for one in planned.former if kinds.get(one.column) is not one.kind and one.column in new.frame
+        ]
+        former += [
+            FormerInput(name, old.column(name).kind, planned.inputs[name])
+            for name in kinds
+            if name in planned.inputs
+        ]
+        inputs, imported = carry(planned.inputs, restored), planned.imported
+        if imported:  # what the user has edited is only compared with, so it stays as it is
+            imported = {
+                name: inputs.get(name, value) if planned.inputs.get(name) == value else value
+                for name, value in imported.items()
+                if name in new.frame
+            }
         return replace(
             planned if before == after else _without_override(planned, old),
-            inputs={name: value for name, value in inputs.items() if value is not None},
-            left_out=tuple(one for one in planned.left_out if one.case in new.ids),
+            inputs=inputs,
+            imported=imported,
+            former=tuple(former),
+            left_out=tuple(one for one in planned.left_out if new.rows_of([one.case])[0] >= 0),
         )
 
-    return tuple(map(carry, projects))
+    return tuple(map(reconciled, projects))

@@ -4,29 +4,30 @@ import hashlib
 import io
 import zipfile
 import zlib
-from dataclasses import fields
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_type_hints
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
 from engine import __version__
 from engine.errors import InputError
-from engine.evaluation.plans import CATALOGUE, CURRENT, EvaluationPlan
-from engine.project.conversions import Conversions
-from engine.project.ledger import Commitment
-from engine.project.planned import PlannedProject
+from engine.evaluation.plans import CATALOGUE, CURRENT
+from engine.project.ledger import following
 from engine.project.project import Project
 from engine.project.results import Results
-from engine.recipe import Recipe, Search, checked
+from engine.recipe import checked
 from engine.runtime.progress import SILENT, Progress
 from engine.runtime.saving import write_atomically
-from engine.storage.stored_cases import StoredCases, restore_cases, store_cases
+from engine.storage import schema
+from engine.storage.migrations import migrate
+from engine.storage.schema import FORMAT_VERSION
+from engine.storage.stored_cases import restore_cases, store_cases
 from engine.tables.limits import check_unpacked, read_bytes
 from engine.tables.reader import naming
 
-FORMAT_VERSION = 1
 _MEMBER = "project.json"
 
 
@@ -34,23 +35,7 @@ class _Version(Struct):
     format_version: Annotated[int, Meta(ge=1)]
 
 
-class _Document(Struct, forbid_unknown_fields=True):
-    format_version: int
-    saved_by: str
-    cases: StoredCases
-    recipe: Recipe
-    planned: Annotated[tuple[PlannedProject, ...], Meta(min_length=1)]
-    seed: Annotated[int, Meta(ge=0, lt=2**31)]
-    results: Results
-    search: Search
-    saved_recipes: dict[str, Recipe]
-    plan: EvaluationPlan
-    ledger: tuple[Commitment, ...]
-    conversions: Conversions
-    shared_overrun: Annotated[float, Meta(ge=0, le=1)]
-
-
-_PARTS = [part.name for part in fields(Project) if part.name != "cases"]
+_PARTS = {name: kind for name, kind in get_type_hints(Project).items() if name != "cases"}
 
 
 def encode_project(project: Project, progress: Progress = SILENT) -> bytes:
@@ -61,8 +46,13 @@ def encode_project(project: Project, progress: Progress = SILENT) -> bytes:
         InputError
     ):  # a result that overflowed can be worked out again; it must not keep the file from opening
         parts["results"] = Results()
-    document = _Document(
-        FORMAT_VERSION, f"Precedent {__version__}", store_cases(project.cases, progress), **parts
+    # A field that the schema lacks is refused here, and not dropped.
+    stored = msgspec.convert(msgspec.to_builtins(parts, enc_hook=str), schema.Project)
+    document = schema.Document(
+        **asdict(stored),
+        format_version=FORMAT_VERSION,
+        saved_by=f"Precedent {__version__}",
+        cases=store_cases(project.cases, progress),
     )
     text = msgspec.json.encode(document)
     check_unpacked(len(text))  # never write what could not be opened again
@@ -95,9 +85,11 @@ def decode_project(data: bytes) -> Project:
     text = _unpack(data)
     try:
         version = msgspec.json.decode(text, type=_Version).format_version
+        if version < FORMAT_VERSION:
+            text = msgspec.json.encode(migrate(msgspec.json.decode(text), version))
         if version <= FORMAT_VERSION:
-            return _restore(msgspec.json.decode(text, type=_Document))
-    except (msgspec.DecodeError, InputError, UnicodeDecodeError, RecursionError) as error:
+            return _restore(msgspec.json.decode(text, type=schema.Document))
+    except (msgspec.DecodeError, ValueError, OverflowError, RecursionError) as error:
         raise InputError(f"The project is damaged: {str(error).rstrip('.')}.") from error
     raise InputError(
         f"The project was saved by a newer Precedent (format {version}; this one reads up to {FORMAT_VERSION}). "
@@ -105,26 +97,37 @@ def decode_project(data: bytes) -> Project:
     )
 
 
-def _restore(document: _Document) -> Project:
-    cases = restore_cases(document.cases)
-    for recipe in (document.recipe, *document.saved_recipes.values()):
+def _restore(stored: schema.Document) -> Project:
+    parts = {}
+    for name, kind in _PARTS.items():
+        try:
+            parts[name] = msgspec.convert(msgspec.to_builtins(getattr(stored, name)), kind)
+        except msgspec.ValidationError as error:
+            raise InputError(str(error).replace("`$", f"`$.{name}")) from error
+    project = Project(restore_cases(stored.cases), **parts)
+    _check_references(project)
+    return replace(project, ledger=following(project.ledger, project.cases))
+
+
+def _check_references(project: Project) -> None:
+    cases = project.cases
+    for recipe in (project.recipe, *project.saved_recipes.values()):
         checked(recipe)
-    if len({planned.name for planned in document.planned}) < len(document.planned):
+    if len({planned.name for planned in project.planned}) < len(project.planned):
         raise InputError("two planned projects have the same name")
     for name in [
-        *(document.recipe.features or ()),
-        *(name for planned in document.planned for name in planned.inputs),
+        *(project.recipe.features or ()),
+        *(name for planned in project.planned for name in planned.inputs),
     ]:
         cases.column(name)
     if not all(
-        0 <= entry < len(document.ledger) for planned in document.planned for entry in planned.commitments
+        0 <= entry < len(project.ledger) for planned in project.planned for entry in planned.commitments
     ):
         raise InputError("a planned project names an entry that the ledger lacks")
     if not all(
-        name in document.saved_recipes or name in (CURRENT, *CATALOGUE) for name in document.plan.methods
+        name in project.saved_recipes or name in (CURRENT, *CATALOGUE) for name in project.plan.methods
     ):
         raise InputError("the evaluation names a recipe that does not exist")
-    return Project(cases, **{name: getattr(document, name) for name in _PARTS})
 
 
 def disk_digest(path: Path) -> str | None:

@@ -118,7 +118,11 @@ def test_a_history_that_cannot_support_an_estimate_and_a_tiny_one_say_so():
 
 def test_conversions():
     conversions = Conversions(hours_a_day=7.5, days_a_month=18, hourly_rate=100, currency="EUR")
-    assert conversions.equivalents(2, "person-months") == [(270, "hours"), (36, "days"), (27_000, "EUR")]
+    assert conversions.equivalents(2, "person-months") == [
+        (270, "hours"),
+        (36, "person-days"),
+        (27_000, "EUR"),
+    ]
     assert conversions.equivalents(2, "EUR") == []
 
 
@@ -153,9 +157,9 @@ def test_a_commitment_never_changes_and_the_track_record_judges_the_override():
     project = record_actual(
         project.with_planned(0, replace(project.planned[0], name="CRM")), 0, 9_900, date(2026, 9, 1)
     )
-    assert project.ledger == (replace(entry, actual=9_900),)
+    assert project.ledger == (replace(entry, actual=9_900, case=80),)
     record = track_record(project.ledger)
-    assert (record.finished, record.held, record.bias) == (1, 1, pytest.approx(0.1))
+    assert (record.finished, record.held, record.ratio) == (1, 1, pytest.approx(1.1))
     assert project.cases.frame.iloc[-1][["Project", "Size", "Effort (hours)"]].tolist() == ["CRM", 420, 9_900]
     started = project.cases.frame[project.cases.with_role(Role.DATE).name].iloc[-1]
     assert started.date() == date(2026, 1, 5)

@@ -6,6 +6,7 @@ import sys
 import zipfile
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 from functools import reduce
 from operator import getitem, setitem
 
@@ -16,14 +17,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import InputError
-from engine.analyses.evaluation import evaluation_digest
 from engine.cases import editing
 from engine.cases.filters import RowFilter
+from engine.cases.reasons import SENTENCES
 from engine.estimation.forecaster import Forecaster
 from engine.importing.example import example_project
+from engine.project.actuals import record_actual
+from engine.recipe import Recipe
 from engine.storage.archive import decode_project, encode_project, open_project, save_project
 from engine.tables.labels import LabelSet
-from tests.data import ROOT
+from engine.tables.options import Kind
+from tests.data import FIXTURES, ROOT, project_from
 
 PROJECT = example_project()
 SAVED = encode_project(PROJECT)
@@ -44,6 +48,11 @@ def assert_same(opened, project):
         assert getattr(opened.cases, name) == getattr(project.cases, name)
     assert not replace(opened, cases=project.cases).differs_from(project)
     assert opened.results == project.results
+    ours, theirs = opened.cases.provenance, project.cases.provenance
+    assert (ours.edits, ours.deleted, ours.next_id) == (theirs.edits, theirs.deleted, theirs.next_id)
+    assert {name: list(kinds) for name, kinds in ours.former.items()} == {
+        name: list(kinds) for name, kinds in theirs.former.items()
+    }
 
 
 @given(text=st.text(max_size=12), number=st.floats(-1e99, 1e99), row=st.integers(0, 90), k=st.integers(1, 9))
@@ -79,7 +88,10 @@ def test_saving_and_opening_loses_nothing(text, number, row, k):
             rewritten(lambda d: d["cases"]["columns"][3].update(levels=["one"])),
             'column "Type": a value is out of range',
         ),
-        (rewritten(lambda d: d["cases"]["exclusions"].update({"80": "x"})), "excluded row does not exist"),
+        (
+            rewritten(lambda d: d["cases"]["exclusions"].update({"80": {"code": "excluded"}})),
+            "excluded row does not exist",
+        ),
     ],
     ids=range(8),
 )
@@ -137,10 +149,42 @@ def test_a_file_of_format_1_opens_whole():
         "EUR",
         ("Sponsor",),
     )
-    assert project.results.feature_search.input_digest == project.search_digest
-    assert project.results.evaluation.input_digest == evaluation_digest(project)
-    assert project.current_estimate(project.planned[0]).range
+    assert project.results.feature_search.nested.searches == 10
+    assert project.results.evaluation.scores[0].metrics.mae == pytest.approx(1194.709189)
+    assert project.results.estimates["CRM rewrite"].effort == pytest.approx(5571.138786)
+    assert (project.cases.dismissed, project.cases.exclusions[3].code) == ({"few"}, "excluded")
+    assert "verbatim" not in [column.reason.code for column in project.cases.columns]
+    corrected = project.with_cases(editing.set_cells(project.cases, [80], {"Cost": ["1600"]}))
+    assert (corrected.ledger[0].actual, corrected.ledger[0].estimate) == (1_600, project.ledger[0].estimate)
     assert_same(decode_project(encode_project(project)), project)
+
+
+def lived_in():
+    """With something in every part that format 2 added."""
+    project = project_from(FIXTURES / "refresh" / "unnamed-80.csv", open_project(FIXTURE))
+    project = project_from("Project,Function points\nOne,10 to 20\nTwo,30\nThree,40\n", project, "planned")
+    project = record_actual(project.without_planned(4), 3, 99, date(2026, 1, 5))
+    cases = editing.delete_rows(editing.set_cells(project.cases, [1], {"Integrations": ["77"]}), range(5, 75))
+    project = project.with_cases(editing.set_filters(cases, []))
+    return project.with_cases(editing.set_kind(project.cases, ["Function points", "Sponsor"], Kind.TEXT))
+
+
+LIVED_IN = encode_project(lived_in())
+
+
+def test_the_file_holds_codes_and_not_sentences():
+    text = zipfile.ZipFile(io.BytesIO(LIVED_IN)).read("project.json").decode()
+    assert not [sentence for sentence in SENTENCES.values() if sentence in text]
+    assert (
+        decode_project(LIVED_IN).cases.column("Sponsor").reason
+        == "A column of this kind cannot be the feature."
+    )
+
+
+def test_a_new_setting_leaves_saved_results_current():
+    later = msgspec.defstruct("Later", [("novelty", int, 0)], bases=(Recipe,), frozen=True, kw_only=True)
+    same, other = (later(**msgspec.structs.asdict(PROJECT.recipe), novelty=value) for value in (0, 1))
+    assert PROJECT.input_digest(same) == PROJECT.input_digest(PROJECT.recipe) != PROJECT.input_digest(other)
 
 
 def places(value, path=()):
@@ -153,20 +197,23 @@ def places(value, path=()):
 @settings(max_examples=400)
 @given(
     place=st.integers(0, 10**6),
+    saved=st.sampled_from([FIXTURE.read_bytes(), LIVED_IN]),
     junk=st.sampled_from(
         [None, -1, 0, 1e308, 10**30, "", "x", "category", "effort", [], [[]], {}, True, "DELETE"]
     ),
 )
-def test_any_changed_value_opens_or_is_refused_clearly(place, junk):
+def test_any_changed_value_opens_or_is_refused_clearly(place, saved, junk):
     def change(document):
         every = list(places(document))[1:]
         *parents, key = every[place % len(every)]
         holder = reduce(getitem, parents, document)
         holder.pop(key) if junk == "DELETE" else setitem(holder, key, junk)
 
-    with suppress(InputError):
-        project = decode_project(rewritten(change, FIXTURE.read_bytes()))
-        assert_same(decode_project(encode_project(project)), project)
+    try:
+        project = decode_project(rewritten(change, saved))
+    except InputError:
+        return
+    assert_same(decode_project(encode_project(project)), project)
 
 
 @settings(max_examples=300)

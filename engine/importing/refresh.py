@@ -1,0 +1,58 @@
+"""Read a project's files again, as they are now."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.errors import InputError
+from engine.importing.draft import Decisions, Destination, Draft, Origin, make_draft
+from engine.project.project import Project
+from engine.project.source import Holds
+from engine.runtime.progress import SILENT, Progress
+
+
+@dataclass(frozen=True, eq=False)
+class Refresh:
+    files: list[tuple[Origin, Destination]]
+    drafts: list[Draft] | None  # each upon the one before; None if the user has something to decide
+
+
+def refresh(project: Project, project_file: Path | None, progress: Progress = SILENT) -> Refresh:
+    files = [
+        (Origin.read(path), destination) for path, destination in files_to_refresh(project, project_file)
+    ]
+    drafts: list[Draft] = []
+    for origin, destination in files:
+        try:
+            draft = make_draft(
+                origin,
+                Decisions(destination=destination),
+                drafts[-1].project if drafts else project,
+                progress,
+            )
+        except InputError:  # the dialog says why, and offers the reading options
+            return Refresh(files, None)
+        lacks_effort = destination is Destination.HISTORY and not draft.preview.target_column
+        if draft.table.questions or lacks_effort or (draft.review and draft.review.doubt):
+            return Refresh(files, None)
+        drafts.append(draft)
+    return Refresh(files, drafts)
+
+
+def files_to_refresh(project: Project, project_file: Path | None) -> list[tuple[Path, Destination]]:
+    """The latest of each kind, since an older file would bring back older values.
+
+    Planned work that is no longer there is passed over, as its file is often a passing one.
+    """
+    history, planned = project.latest_source(Holds.HISTORY), project.latest_source(Holds.PLANNED)
+    found = [
+        (path, Destination(one.holds))
+        for one in (history, planned)
+        if one and (path := one.locate(project_file))
+    ]
+    if lost := (history if history and not history.locate(project_file) else None if found else planned):
+        raise InputError(
+            f"{lost.name} is no longer where it was imported from. Import the newer file instead."
+        )
+    if not found:
+        raise InputError("The project was not imported from a file, so there is nothing to refresh.")
+    return found

@@ -1,0 +1,152 @@
+"""An import into an existing project, laid out so that it can be checked before it is applied."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+import pandas as pd
+
+from engine.cases.cells import plain_value
+from engine.cases.identity import NEW
+from engine.errors import counted, listed, quoted
+from engine.importing.changes import Changes, Rulings
+from engine.project.project import Project
+from engine.runtime.arrays import Ints
+from engine.tables.labels import as_text
+
+
+class Fate(StrEnum):
+    """In the order in which they deserve a look."""
+
+    DOUBTFUL = "Added, under a known name"
+    FINISHED = "Planned, now finished"
+    CHANGED = "Changed"
+    KEPT = "Your value kept"
+    ADDED = "Added"
+    LEFT_OUT = "Deleted or finished earlier"
+    REMOVED = "Removed"
+    MISSING = "No longer in the file"
+    UNCHANGED = "Unchanged"
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    project: Project  # with the import applied
+    changes: Changes
+    name: str | None  # the column that names the rows
+    rulings: Rulings
+    finished: Mapping[int, str]  # the table's rows that end a planned project
+    notes: tuple[str, ...]
+    awaiting: tuple[str, ...] = ()  # the planned projects that a row could end
+
+    @property
+    def counts(self) -> dict[str, int]:
+        changes = self.changes
+        return {
+            "added": len(changes.added),
+            "updated": len(changes.updated),
+            "unchanged": len(changes.unchanged),
+            "finished": len(self.finished),
+            "missing": len(changes.missing),
+            "left_out": int(changes.is_left_out.sum()),
+        }
+
+    @property
+    def summary(self) -> str:
+        counts, cells = self.counts, self.changes.cells.values()
+        taken, kept = (
+            sum(int(one.is_taken.sum()) for one in cells),
+            sum(int((~one.is_taken).sum()) for one in cells),
+        )
+        parts = {
+            f"{counts['added']:,} added": counts["added"],
+            f"{counts['updated']:,} changed" + f" (in {taken:,} cells)" * (taken > counts["updated"]): counts[
+                "updated"
+            ],
+            f"{counts['unchanged']:,} unchanged": counts["unchanged"],
+            f"{counts['finished']:,} planned now finished": counts["finished"],
+            f"{counts['missing']:,} not in this file": counts["missing"],
+            f"{counts['left_out']:,} deleted or finished earlier": counts["left_out"],
+            f"{counted(kept, 'value')} of yours kept": kept,
+        }
+        return ", ".join(part for part, count in parts.items() if count)
+
+    @property
+    def doubt(self) -> str:
+        names = listed(
+            [
+                quoted(name)
+                for name in self.names(self.changes.table, np.array(list(self.changes.doubts), dtype=int))
+            ],
+            3,
+        )
+        return (
+            names
+            and f"Counted as new, since the past project of that name has another date or figures: {names}."
+        )
+
+    def names(self, frame: pd.DataFrame, rows: Ints) -> list[str]:
+        """Rows without a name go by their first few cells."""
+        named = (
+            [self.name]
+            if self.name in frame and frame[self.name].count()
+            else [str(name) for name in frame.columns[:4]]
+        )
+        cells = zip(*(frame[name].iloc[rows].tolist() for name in named), strict=True)
+        return [", ".join(as_text(cell) for cell in row if plain_value(cell) is not None) for row in cells]
+
+    def _whole_rows(self, fate: Fate, rows: Ints) -> pd.DataFrame:
+        changes = self.changes
+        if fate in (Fate.MISSING, Fate.REMOVED):
+            return pd.DataFrame(
+                {"What": fate, "Project": self.names(changes.known, rows), "row": NEW, "known": rows}
+            )
+        known = (
+            [changes.doubts[row] for row in rows.tolist()]
+            if fate is Fate.DOUBTFUL
+            else changes.known_of[rows]
+        )
+        lines = pd.DataFrame(
+            {"What": fate, "Project": self.names(changes.table, rows), "row": rows, "known": known}
+        )
+        return (
+            lines.assign(Now=[f"Planned as {self.finished[row]}" for row in rows])
+            if fate is Fate.FINISHED
+            else lines
+        )
+
+    def _cells(self, fate: Fate) -> Iterator[pd.DataFrame]:
+        changes = self.changes
+        for name, cells in changes.cells.items():
+            rows = cells.rows[cells.is_taken == (fate is Fate.CHANGED)]
+            old, new = changes.known[name].iloc[changes.known_of[rows]], changes.table[name].iloc[rows]
+            values = {
+                "Now": pd.Series(old.tolist(), dtype=object),
+                "In the file": pd.Series(new.tolist(), dtype=object),
+            }
+            yield self._whole_rows(fate, rows).assign(Column=name, **values)
+
+    def lines(self, fates: Iterable[Fate] = Fate) -> pd.DataFrame:
+        """One for each changed cell and each other row. `row` is the table's and `known` the project's, or NEW."""
+        changes, removed = self.changes, list(self.rulings.removed)
+        rows = {
+            Fate.DOUBTFUL: np.array(sorted(changes.doubts), dtype=int),
+            Fate.FINISHED: np.array(sorted(self.finished), dtype=int),
+            Fate.ADDED: np.setdiff1d(changes.added, [*changes.doubts, *self.finished]).astype(int),
+            Fate.LEFT_OUT: np.flatnonzero(changes.is_left_out),
+            Fate.REMOVED: np.intersect1d(changes.missing, removed).astype(int),
+            Fate.MISSING: np.setdiff1d(changes.missing, removed).astype(int),
+            Fate.UNCHANGED: changes.unchanged,
+        }
+        parts = [
+            part
+            for fate in fates
+            for part in ([self._whole_rows(fate, rows[fate])] if fate in rows else self._cells(fate))
+        ]
+        columns = ["What", "Project", "Column", "Now", "In the file", "row", "known"]
+        return pd.concat(
+            [pd.DataFrame(), *(part.astype(object) for part in parts if len(part))], ignore_index=True
+        ).reindex(columns=columns)
