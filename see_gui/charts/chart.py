@@ -20,6 +20,7 @@ from see_gui.core.priority import foreground
 from see_gui.core.theme import TIGHT, colours, theme, translucent
 from see_gui.widgets import prompts
 from see_gui.widgets.basics import Card, Part, button, label, menu_of, row, shrinkable
+from see_gui.widgets.outputs import choose_output
 
 _REACH = 14  # pixels from the pointer to the point that it reads out
 _PICTURES = {"PNG picture (*.png)": ".png", "SVG drawing (*.svg)": ".svg"}
@@ -261,7 +262,7 @@ class Chart(Card):
         write_atomically(path, self.drawing() if path.suffix.lower() == ".svg" else as_png(self.picture()))
 
     def _ask_to_save(self) -> None:
-        if path := prompts.file_to_save(self, "Save the chart", self.heading.text(), _PICTURES):
+        if path := choose_output(self, "Save the chart", self.heading.text(), _PICTURES):
             try:
                 self.save(path)
             except InputError as error:

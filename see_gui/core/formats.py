@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import html
 import math
-from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -12,7 +11,7 @@ from PySide6.QtCore import QDate, QLocale
 
 from engine.tables.labels import as_text
 from engine.tables.options import ReadOptions
-from engine.units import rounded
+from engine.units import parse_unit, rounded, split_heading
 
 if TYPE_CHECKING:
     from engine.project.project import Project
@@ -97,11 +96,14 @@ def typing_style() -> ReadOptions:
 
 def typing_style_in(project: Project) -> ReadOptions:
     """With the project's own working day, for "100 days"."""
-    return replace(typing_style(), hours_in=project.conversions.hours_in)
+    return project.reading(typing_style())
 
 
 def with_unit(name: str, unit: str) -> str:
-    return f"{name} ({unit})" if unit and unit.casefold() not in name.casefold() else name
+    """Unless the name says it already, in whatever words."""
+    named, own = split_heading(name)[1], parse_unit(unit, is_time=True)
+    is_said = unit.casefold() in name.casefold() or (named and own and named.name == own.name)
+    return name if is_said else f"{name} ({unit})"
 
 
 def tip(text: str) -> str:

@@ -25,7 +25,20 @@ ROLES = {
     Role.IGNORED: "Ignored",
 }
 SHORT_ROLES = ROLES | {Role.AFTERWARDS: "Afterwards"}
-UNITS = ("hours", "days", "weeks", "months", "minutes", "USD", "EUR", "GBP")
+UNITS = (
+    "hours",
+    "person-days",
+    "person-weeks",
+    "person-months",
+    "minutes",
+    "points",
+    "USD",
+    "EUR",
+    "GBP",
+    "k$",
+    "k€",
+    "k£",
+)
 
 # Each metric's name, its explanation, and how it is written.
 METRICS: dict[str, tuple[str, str, Callable[[float], str]]] = {

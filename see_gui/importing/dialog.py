@@ -4,23 +4,29 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from PySide6.QtWidgets import QComboBox
+import pandas as pd
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from engine.cases.editing import set_unit
-from engine.cases.importing import NO_SHARED_COLUMN, why_no_effort
+from engine.cases.importing import why_no_effort
+from engine.cases.roles import effort_candidates
 from engine.cases.schema import Role
+from engine.importing.changes import Rulings
+from engine.importing.draft import Decisions, Destination, Draft, Origin, make_draft
+from engine.importing.history import NO_SHARED_COLUMN
 from engine.project.project import Project
+from engine.runtime.progress import Progress
 from engine.tables.options import Kind, ReadOptions
 from see_gui.core import formats
-from see_gui.core.document import Document
+from see_gui.core.jobs import JobRunner
+from see_gui.core.pending_input import finish_typing
 from see_gui.core.theme import TIGHT
 from see_gui.core.wording import UNITS
+from see_gui.importing.change_list import ChangeList
 from see_gui.importing.reading_form import ReadingForm
-from see_gui.importing.source import Decisions, Draft, Source, make_draft
-from see_gui.tabs.case_base.model import CaseModel
-from see_gui.tabs.estimation.tab import EstimationTab
 from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import (
     STRETCH,
@@ -36,36 +42,56 @@ from see_gui.widgets.basics import (
     shrinkable,
     split,
 )
+from see_gui.widgets.case_model import CaseModel
 from see_gui.widgets.column_panel import ColumnPanel
 from see_gui.widgets.prompts import FormDialog
 from see_gui.widgets.table import TableView
 
-if TYPE_CHECKING:
-    from see_gui.shell.main_window import MainWindow
-
 _DESTINATIONS = {
-    "merge": "Add to this case base",
-    "new": "Start a new project",
-    "planned": "Add as planned projects",
+    Destination.HISTORY: "Add to this case base",
+    Destination.NEW: "Start a new project",
+    Destination.PLANNED: "Add as planned projects",
 }
 _MOST_NOTES = 4
 
 
+def _layout(options: ReadOptions) -> tuple[object, ...]:
+    return options.sheet, options.header_row, options.separator, options.encoding
+
+
+def _draft(
+    origin: Origin, decisions: Decisions, project: Project | None, progress: Progress
+) -> tuple[Draft, pd.DataFrame | None]:
+    draft = make_draft(origin, decisions, project, progress)
+    return draft, draft.review.lines() if draft.review else None
+
+
 class ImportDialog(FormDialog):
-    def __init__(self, window: MainWindow, source: Source, *, as_planned: bool) -> None:
-        self._window, self._source = window, source
-        document = window.document
-        has_history = document is not None and not document.cases.is_blank
-        is_own = has_history and document is not None and not document.cases.is_synthetic
-        self._project = document.project if document and has_history else None
-        self.decisions = Decisions(
-            source.first_options, "planned" if as_planned and has_history else "merge" if is_own else "new"
-        )
+    imported = Signal(object)  # the draft
+
+    def __init__(
+        self,
+        window: QWidget,
+        jobs: JobRunner,
+        project: Project | None,
+        origin: Origin,
+        destination: Destination,
+    ) -> None:
+        self._jobs, self._origin = jobs, origin
+        has_history = project is not None and not project.cases.is_blank
+        self._project = project if has_history else None
+        if not has_history or (project and project.cases.is_synthetic and destination is Destination.HISTORY):
+            destination = Destination.NEW
+        # Pasted cells come from this user's own spreadsheet, so they are in this user's locale.
+        options = ReadOptions() if origin.path else replace(formats.typing_style(), decimal=None)
+        self.decisions = Decisions(project.reading(options) if project else options, destination)
         self.draft: Draft | None = None
         # A table without the open history's effort column is more likely another history than more of this one.
-        self._may_be_unrelated = self.decisions.destination == "merge"
+        self._may_be_unrelated = destination is Destination.HISTORY
         self.destination = Choice(
-            "What to do with the rows", _DESTINATIONS, lambda to: self._decide(destination=to)
+            "What to do with the rows",
+            _DESTINATIONS,
+            lambda to: self._decide(destination=to, rulings=Rulings()),
         )
         self.destination.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.destination.show_value(self.decisions.destination)
@@ -81,7 +107,12 @@ class ImportDialog(FormDialog):
         self.notices: list[Notice] = []
         self._notices = column(spacing=TIGHT)
         self.preview = CaseModel()
-        view = TableView("Preview", self.preview)
+        self.changes = ChangeList()
+        self.changes.overruled.connect(lambda rulings: self._decide(rulings=rulings))
+        self.switch = button(
+            "Show the table", self._switch, "The table as it was read, or what it changes", "link"
+        )
+        view = self._table = TableView("Preview", self.preview)
         view.setEditTriggers(TableView.EditTrigger.NoEditTriggers)
         self.summary = shrinkable(label("Reading…", "heading"))
         self.columns = ColumnPanel()
@@ -95,34 +126,50 @@ class ImportDialog(FormDialog):
             "Separator, number and date formats",
             "link",
         )
-        preview = Card(row((self.summary, 1), self.sheet, self.more), self.reading, (view, 1))
+        preview = Card(
+            row((self.summary, 1), self.sheet, self.switch, self.more),
+            self.reading,
+            (view, 1),
+            (self.changes, 1),
+        )
         top = row(self._effort_row, STRETCH, self.destination)
         super().__init__(
             window,
-            f"Import {source.name}",
+            f"Import {origin.name}",
             top,
             self._notices,
             (split((preview, 680), (self.columns, 410)), 1),
             verb="Import",
         )
-        for widget in (self.reading, self.sheet):
+        for widget in (self.reading, self.sheet, self.switch, self.changes):
             widget.hide()
         self.destination.setVisible(has_history)
         self.resize(min(1160, window.width() - 40), min(660, window.height() - 40))
-        self.finished.connect(lambda: window.jobs.drop("import"))
+        self.finished.connect(lambda: jobs.drop("import"))
         self._decide()
 
     def _decide(self, **changes: Any) -> None:
         self.decisions, self.draft = replace(self.decisions, **changes), None
         self.ok.setEnabled(False)
         self.reading.show_options(self.decisions.options)
-        work = partial(make_draft, self._source, self.decisions, self._project)
-        self._window.jobs.start(
+        work = partial(_draft, self._origin, self.decisions, self._project)
+        self._jobs.start(
             "import", "Reading the table", work, self._show, failed=self._fail, cancelled=self.reject
         )
 
     def _reread(self, options: ReadOptions) -> None:
-        self._decide(options=options)
+        """Rulings name rows, which another reading may number differently."""
+        if _layout(options) != _layout(self.decisions.options):
+            self.decisions = replace(self.decisions, effort=None, roles={})  # the columns will be others
+        self._decide(options=replace(options, known=()), rulings=Rulings())
+
+    def _switch(self) -> None:
+        self._show_changes(self.changes.isHidden())
+
+    def _show_changes(self, is_shown: bool) -> None:
+        self.changes.setVisible(is_shown)
+        self._table.setVisible(not is_shown)
+        self.switch.setText("Show the table" if is_shown else "Show the changes")
 
     def _set_kind(self, names: list[str], kind: Kind) -> None:
         options = self.decisions.options
@@ -139,7 +186,7 @@ class ImportDialog(FormDialog):
     def _fail(self, message: str) -> None:
         if self._may_be_unrelated and message == NO_SHARED_COLUMN:
             self._may_be_unrelated = False
-            self.destination.choose("new")
+            self.destination.choose(Destination.NEW)
             return
         self._show_notices([])
         self.summary.setText("The table could not be read")
@@ -152,28 +199,35 @@ class ImportDialog(FormDialog):
         for notice in notices:
             self._notices.addWidget(notice)
 
-    def _show(self, draft: Draft) -> None:
-        if self._may_be_unrelated and not draft.preview.with_role(Role.EFFORT):
+    def _show(self, found: tuple[Draft, pd.DataFrame | None]) -> None:
+        draft, lines = found
+        if self._may_be_unrelated and not draft.preview.target_column:
             self._may_be_unrelated = False
-            self.destination.choose("new")
+            self.destination.choose(Destination.NEW)
             return
         self._may_be_unrelated = False
-        self.draft, cases, is_new = draft, draft.preview, self.decisions.destination == "new"
+        self.draft, cases, is_new = draft, draft.preview, self.decisions.destination is Destination.NEW
         self.problem.hide()
         self.summary.setText(draft.summary)
         self.sheet.offer({name: name for name in draft.sheet_names})
-        self.sheet.show_value(draft.table.sheet)
+        self.sheet.show_value(draft.table.style.sheet)
         self.sheet.setVisible(len(draft.sheet_names) > 1)
         self.preview.set_cases(cases)
         self.columns.set_cases(cases)
         self.columns.setVisible(is_new)
+        self.reading.hours_a_day.setEnabled(is_new)  # a project's own is set under Units
+        if self.switch.isHidden() or is_new:
+            self._show_changes(not is_new)
+        self.switch.setVisible(not is_new)
+        if draft.review and lines is not None:
+            self.changes.show_review(draft.review, lines)
         self._effort_row.setVisible(is_new)
-        effort = cases.with_role(Role.EFFORT)
+        effort = cases.target_column
         total = formats.number(len(cases))
         self.effort.offer(
             {
                 one.name: f"{one.name}  ({formats.number(one.filled)} of {total} rows)"
-                for one in draft.candidates
+                for one in (effort_candidates(cases) if is_new else ())
             }
         )
         if (effort and effort.name) != self.effort.property("shown"):  # keep a unit that the user typed
@@ -196,39 +250,32 @@ class ImportDialog(FormDialog):
             )
             for question in draft.table.questions[:1]
         ]
+        if draft.review and draft.review.doubt:
+            notices.append(
+                Notice(draft.review.doubt, "caution", {"They are the same": self.changes.same_as_doubted})
+            )
         if needs_effort:
             notices.append(Notice(f"{why_no_effort(draft.preview)} Choose the one to estimate above."))
-        if self.decisions.destination == "new" and not needs_effort:
+        if self.decisions.destination is Destination.NEW and not needs_effort:
             if aside := draft.preview.set_aside_counts:
                 text = ". ".join(f"{why} ({formats.number(count)})" for why, count in aside.items())
                 can_keep = (draft.preview.exclusions != "").any()
-                keep = {"Keep them all": partial(self._decide, keep_all_rows=True)} if can_keep else {}
+                keep = {"Keep them all": partial(self._decide, keeps_all_rows=True)} if can_keep else {}
                 notices.append(Notice(f"Some rows stay in the table but are not used. {text}.", "note", keep))
             if draft.preview.obstacle:
                 notices.append(Notice(draft.preview.obstacle))
-        if notes := draft.table.notes:
+        if notes := draft.notes:
             more = f" And {len(notes) - _MOST_NOTES} more such notes." if len(notes) > _MOST_NOTES else ""
             notices.append(Notice(" ".join(notes[:_MOST_NOTES]) + more, "note"))
             notices[-1].setToolTip(formats.tip("\n".join(notes[:40])))
         return notices
 
     def accept(self) -> None:
-        draft, window = self.draft, self._window
-        if draft is None or not self.ok.isEnabled():
+        finish_typing(self)
+        if (draft := self.draft) is None or not self.ok.isEnabled():
             return
         super().accept()
-        document, cases = window.document, draft.cases
-        if cases is not None and self.decisions.destination == "new":
-            cases = set_unit(cases, self.effort.value, self.unit.currentText())
-            if document is None or not document.cases.is_blank:
-                window.files.show_document(Document(Project(cases), is_saved=False))
-                return
-        assert document is not None
-        if cases is not None:
-            document.edit_cases("import", lambda _: cases)
-        elif window.workspace and document.edit(
-            "import planned projects", lambda project: project.with_more_planned(draft.planned)
-        ):
-            window.workspace.show_tab(EstimationTab).planned_list.select(
-                len(document.project.planned) - len(draft.planned)
-            )
+        if draft.review is None:
+            cases = set_unit(draft.project.cases, self.effort.value, self.unit.currentText())
+            draft = replace(draft, project=replace(draft.project, cases=cases))
+        self.imported.emit(draft)

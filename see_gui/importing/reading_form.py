@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox, QWidget
 
 from engine.tables.options import ReadOptions
 from see_gui.widgets.basics import Choice, column, label, row
@@ -48,7 +48,13 @@ class ReadingForm(QWidget):
         self.header_row.valueChanged.connect(
             lambda number: self._set("header_row", None if number < 0 else number)
         )
-        fields = (self.header_row, *self.choices.values())
+        self.hours_a_day = QDoubleSpinBox(minimum=1, maximum=24, decimals=1, singleStep=0.5)
+        self.hours_a_day.setKeyboardTracking(False)
+        self.hours_a_day.setAccessibleName("Hours a day")
+        self.hours_a_day.valueChanged.connect(
+            lambda hours: self._set("calendar", replace(self._options.calendar, hours_a_day=hours))
+        )
+        fields = (self.header_row, *self.choices.values(), self.hours_a_day)
         self.setLayout(
             row(*((column(label(one.accessibleName(), "muted"), one, spacing=2), 1) for one in fields))
         )
@@ -61,5 +67,6 @@ class ReadingForm(QWidget):
         self._options = options
         for field, choice in self.choices.items():
             choice.show_value(getattr(options, field))
-        with QSignalBlocker(self.header_row):
+        with QSignalBlocker(self.header_row), QSignalBlocker(self.hours_a_day):
+            self.hours_a_day.setValue(options.calendar.hours_a_day)
             self.header_row.setValue(-1 if options.header_row is None else options.header_row)

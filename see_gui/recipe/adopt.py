@@ -4,8 +4,8 @@ from functools import partial
 
 from engine.evaluation.comparison import Comparison, compare_recipes
 from engine.recipe import Recipe
+from see_gui.core.context import Context
 from see_gui.core.wording import in_a_sentence
-from see_gui.tabs.tab import Context
 
 
 def adopt(context: Context, recipe: Recipe, what: str) -> None:

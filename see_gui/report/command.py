@@ -8,14 +8,16 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from engine.errors import listed
+from engine.estimation.forecaster import Forecaster
+from engine.project.planned import PlannedProject
 from see_gui.charts.drivers import DriverBars
 from see_gui.charts.responses import Tornado
 from see_gui.charts.s_curve import SCurve
+from see_gui.core.context import Context
 from see_gui.report.content import Content, gather
 from see_gui.report.writing import write_report
-from see_gui.tabs.estimation.forecasting import Forecasting
-from see_gui.tabs.tab import Context
 from see_gui.widgets import prompts
+from see_gui.widgets.outputs import choose_output, may_write
 
 _KINDS = {"PDF, with an HTML copy (*.pdf)": ".pdf", "HTML only (*.html)": ".html"}
 
@@ -32,11 +34,8 @@ def _pictures(content: Content) -> Iterator[tuple[str, QImage]]:
     yield "tornado", tornado.plot_picture(800, 260)
 
 
-def make_report(context: Context, forecasting: Forecasting, paths: list[Path]) -> None:
-    document, forecaster = context.document, forecasting.forecaster
-    if forecaster is None:
-        document.refused.emit("The estimate and its range are not ready yet.")
-        return
+def make_report(context: Context, forecaster: Forecaster, planned: PlannedProject, paths: list[Path]) -> None:
+    document = context.document
     start, pictures = partial(context.jobs.start, "report"), dict[str, QImage]()
     saved = f"Saved {listed([path.name for path in paths])} in {paths[0].parent}."
 
@@ -54,19 +53,25 @@ def make_report(context: Context, forecasting: Forecasting, paths: list[Path]) -
 
     start(
         "Preparing the report",
-        partial(gather, document.project, forecaster, forecasting.planned, context.memo),
+        partial(gather, document.project, forecaster, planned, context.memo),
         lambda content: draw(content, _pictures(content)),
     )
 
 
-def ask_for_report(parent: QWidget, context: Context, forecasting: Forecasting) -> None:
-    path = prompts.file_to_save(parent, "Save the report", f"{forecasting.planned.name} estimate", _KINDS)
+def ask_for_report(
+    parent: QWidget, context: Context, forecaster: Forecaster, planned: PlannedProject
+) -> None:
+    path = choose_output(parent, "Save the report", f"{planned.name} estimate", _KINDS)
     if path is None:
         return
     paths, copy = [path], path.with_suffix(".html")
     if path.suffix.lower() == ".pdf" and (
         not copy.exists()
-        or prompts.choose(parent, f"{copy.name} already exists.", "", ["Replace", "Keep it"]) == "Replace"
+        or (
+            may_write(parent, copy)
+            and prompts.choose(parent, f"{copy.name} already exists.", "", ["Replace", "Keep it"])
+            == "Replace"
+        )
     ):
         paths.append(copy)
-    make_report(context, forecasting, paths)
+    make_report(context, forecaster, planned, paths)

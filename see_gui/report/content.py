@@ -17,10 +17,9 @@ from engine.project.project import Project
 from engine.recipe import ADAPTATIONS, Recipe, title_of
 from engine.runtime.memo import Memo
 from engine.runtime.progress import Progress
-from see_gui.core import formats
+from see_gui.core import formats, sentences
 from see_gui.core.wording import METRICS
 from see_gui.recipe.settings import stages
-from see_gui.tabs.estimation import sentences
 
 _ON_FIRST_PAGE, _MOST_INPUTS = 6, 60
 

@@ -1,42 +1,28 @@
-"""New, open, import and save. Reading and writing happen in jobs; a failure leaves the open project alone."""
+"""New, open and save. Reading and writing happen in jobs; a failure leaves the open project alone."""
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile, QObject, QSettings, QTimer, Signal
 
 from engine.errors import InputError
-from engine.runtime.file_types import PROJECT_SUFFIX, TABLE_SUFFIXES, is_project_file
-from engine.runtime.libraries import lazy_import
-from engine.runtime.progress import Progress
+from engine.runtime.file_types import PROJECT_SUFFIX, is_project_file
 from see_gui.core.document import Document
+from see_gui.core.pending_input import finish_typing
+from see_gui.shell.host import Host, Loaded
+from see_gui.shell.import_commands import TABLES, ImportCommands
 from see_gui.shell.recovery import Copy
 from see_gui.widgets import prompts
 
 if TYPE_CHECKING:
     from engine.project.project import Project
-    from see_gui.importing.source import Source
-    from see_gui.shell.main_window import MainWindow
-    from see_gui.shell.workspace import Workspace
 
-Loaded = TypeVar("Loaded")
 _MOST_RECENT = 8
 _PROJECTS = {f"Precedent projects (*{PROJECT_SUFFIX})": PROJECT_SUFFIX}
-_TABLES = f"Tables ({' '.join('*' + suffix for suffix in TABLE_SUFFIXES)});;All files (*)"
-
-
-@cache
-def load_workspace() -> type[Workspace]:
-    """The heavy imports, which wait until the window is up."""
-    lazy_import("see_gui.importing.dialog")
-    workspace: type[Workspace] = lazy_import("see_gui.shell.workspace").Workspace
-    gc.freeze()  # the collector need not walk the libraries' objects again and again
-    return workspace
 
 
 def recent_projects() -> list[Path]:
@@ -66,11 +52,14 @@ def _write_unless_changed(project: Project, path: Path, expected: str | None) ->
 class FileCommands(QObject):
     recent_changed = Signal()
 
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window)
         self._window = window
+        self.imports = ImportCommands(window, self.show_document)
 
     def when_nothing_is_lost(self, go_on: Callable[[], object]) -> None:
+        if not finish_typing(self._window):
+            return
         document = self._window.document
         answer = "Discard"
         if document and document.is_modified:
@@ -92,11 +81,7 @@ class FileCommands(QObject):
         self.when_nothing_is_lost(show)
 
     def _load(self, title: str, read: Callable[[], Loaded], show: Callable[[Loaded], object]) -> None:
-        def work(_: Progress) -> Loaded:
-            load_workspace()
-            return read()
-
-        self._window.jobs.start("open", title, work, show)
+        self._window.load(title, lambda _: read(), show)
 
     def _show_new(self, project: Project) -> None:
         self.show_document(Document(project))
@@ -129,8 +114,10 @@ class FileCommands(QObject):
 
     def open_path(self, path: Path) -> None:
         document = self._window.document
+        if not finish_typing(self._window):
+            return
         if not is_project_file(path):
-            self.import_cases(path)
+            self.imports.import_cases(path)
         elif document and document.is_modified and document.path == path.absolute():
             # Saving first would make what had been read out of date, so here the question comes first.
             self.when_nothing_is_lost(lambda: self._reopen(path))
@@ -146,36 +133,12 @@ class FileCommands(QObject):
         self.open_path(path)
 
     def choose_project(self) -> None:
-        if path := prompts.file_to_open(self._window, "Open a project", ";;".join([*_PROJECTS, _TABLES])):
+        if path := prompts.file_to_open(self._window, "Open a project", ";;".join([*_PROJECTS, TABLES])):
             self.open_path(path)
 
     def choose_table(self) -> None:
-        if path := prompts.file_to_open(self._window, "Import past projects", _TABLES):
+        if path := prompts.file_to_open(self._window, "Import past projects", TABLES):
             self.open_path(path)
-
-    def choose_planned(self) -> None:
-        if path := prompts.file_to_open(self._window, "Import planned projects", _TABLES):
-            self.import_planned(path)
-
-    def import_cases(self, origin: Path | str) -> None:
-        """From a file, or from pasted text."""
-        self._import(origin, as_planned=False)
-
-    def import_planned(self, origin: Path | str) -> None:
-        self._import(origin, as_planned=True)
-
-    def _import(self, origin: Path | str, *, as_planned: bool) -> None:
-        def read() -> Source:
-            from see_gui.importing.source import Source
-
-            return Source.read(origin)
-
-        def show(source: Source) -> None:
-            from see_gui.importing.dialog import ImportDialog
-
-            ImportDialog(self._window, source, as_planned=as_planned).open()
-
-        self._load("Reading the table", read, show)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         document = self._window.document
@@ -198,6 +161,8 @@ class FileCommands(QObject):
     ) -> None:
         document, jobs = self._window.document, self._window.jobs
         assert document is not None
+        if not finish_typing(self._window):
+            return
         if "save" in jobs.current:  # one at a time, or the older version could land last
             QTimer.singleShot(50, self, partial(self._save_again, document, path, then))
             return

@@ -6,28 +6,26 @@ Nothing here imports pandas or pyqtgraph, which load on a worker after the first
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QSettings, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QUndoGroup
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QStackedWidget
 
 from engine.runtime.progress import Progress
 from see_gui.core import formats
 from see_gui.core.document import Document
-from see_gui.core.jobs import JobRunner
+from see_gui.core.pending_input import finish_typing
 from see_gui.core.priority import foreground
 from see_gui.core.theme import theme
-from see_gui.shell.file_commands import FileCommands, load_workspace
+from see_gui.shell.file_commands import FileCommands
+from see_gui.shell.host import Host, load_workspace
 from see_gui.shell.menus import Menus
 from see_gui.shell.recovery import Autosave, Copy, left_behind
 from see_gui.shell.start_screen import StartScreen
-from see_gui.widgets.banner import Banner, Notice
+from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import column, holder
 from see_gui.widgets.job_bar import JobBar
-
-if TYPE_CHECKING:
-    from see_gui.shell.workspace import Workspace
+from see_gui.widgets.prompts import FormDialog
 
 _WRITING = ("save", "export")  # jobs that outlive their project
 
@@ -39,21 +37,16 @@ def _warm_up(progress: Progress) -> None:
     warm_up(progress)
 
 
-class MainWindow(QMainWindow):
+class MainWindow(Host):
     def __init__(self) -> None:
         super().__init__()
-        self.document: Document | None = None
-        self.workspace: Workspace | None = None
-        self.jobs = JobRunner(self)
-        self.undo_group = QUndoGroup(self)
-        self.banner = Banner()
         self.recovery = Notice(actions={"Recover": self._recover, "Discard": self._discard_recovery})
         self.recovery.hide()
         self.autosave: Autosave | None = None
         self._offered: Copy | None = None
         self.files = FileCommands(self)
         self.start_screen = StartScreen(self.files)
-        self.menus = Menus(self)
+        self.menus = Menus(self, self.files)
         self.job_bar = JobBar(self.jobs)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_screen)
@@ -123,7 +116,7 @@ class MainWindow(QMainWindow):
             document.announced.connect(self.banner.show_note)
             document.undo_stack.indexChanged.connect(self.banner.hide)
             with foreground():  # the jobs that its first tab starts wait until it is drawn
-                self.workspace = load_workspace()(document, self.jobs, self.files)
+                self.workspace = load_workspace()(document, self.jobs, self.files.imports)
                 self._pages.setCurrentIndex(self._pages.addWidget(self.workspace))
                 self.repaint()
         self._refresh()
@@ -150,6 +143,10 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, lambda: self.files.open_path(path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        is_typing = any(dialog.isVisible() for dialog in self.findChildren(FormDialog))
+        if not self._may_close and (is_typing or not finish_typing(self)):
+            event.ignore()
+            return
         if self.document and self.document.is_modified and not self._may_close:
             event.ignore()
             self.files.when_nothing_is_lost(lambda: QTimer.singleShot(0, self, self.close_without_asking))

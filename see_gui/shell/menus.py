@@ -4,26 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
 from see_gui.core.formats import caption
 from see_gui.core.theme import APPEARANCES, theme
-from see_gui.shell.file_commands import recent_projects
+from see_gui.shell.file_commands import FileCommands, recent_projects
 from see_gui.shell.help import AboutBox, HelpWindow
+from see_gui.shell.host import Host
 from see_gui.widgets.basics import add_action
-
-if TYPE_CHECKING:
-    from see_gui.shell.main_window import MainWindow
 
 Key = QKeySequence.StandardKey
 
 
 class Menus:
-    def __init__(self, window: MainWindow) -> None:
-        self._window = window
+    def __init__(self, window: Host, files: FileCommands) -> None:
+        self._window, self._files = window, files
         self._need_project: list[QAction] = []
         bar = window.menuBar()
         self._fill_file(bar.addMenu("&File"))
@@ -34,12 +31,13 @@ class Menus:
     def refresh(self) -> None:
         for action in self._need_project:
             action.setEnabled(self._window.document is not None)
+        self._refresh.setEnabled(bool(self._window.document and self._window.document.project.sources))
 
     def _for_project(self, menu: QMenu, text: str, do: Callable[[], object], keys: Key | str = "") -> None:
         self._need_project.append(add_action(menu, text, do, keys))
 
     def _fill_file(self, menu: QMenu) -> None:
-        files = self._window.files
+        files = self._files
         add_action(menu, "&New history", files.new_history, Key.New)
         add_action(menu, "&Open…", files.choose_project, Key.Open)
         self._recent = menu.addMenu("Open &recent")
@@ -47,7 +45,8 @@ class Menus:
         add_action(menu, "Try the e&xample", files.open_example)
         menu.addSeparator()
         add_action(menu, "&Import past projects…", files.choose_table, "Ctrl+I")
-        self._for_project(menu, "Import &planned projects…", files.choose_planned, "Ctrl+Shift+I")
+        self._for_project(menu, "Import &planned projects…", files.imports.choose_planned, "Ctrl+Shift+I")
+        self._refresh = add_action(menu, "Re&fresh from the files", files.imports.refresh, "F5")
         menu.addSeparator()
         self._for_project(menu, "&Save", files.save, Key.Save)
         self._for_project(menu, "Save &as…", files.save_as, "Ctrl+Shift+S")
@@ -58,7 +57,7 @@ class Menus:
     def _list_recent(self) -> None:
         self._recent.clear()
         for path in recent_projects():
-            add_action(self._recent, caption(str(path)), partial(self._window.files.open_path, path))
+            add_action(self._recent, caption(str(path)), partial(self._files.open_path, path))
         self._recent.setEnabled(not self._recent.isEmpty())
 
     def _fill_edit(self, menu: QMenu) -> None:

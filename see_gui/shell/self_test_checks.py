@@ -17,8 +17,8 @@ from engine.tables.export import export_tables
 from see_gui.core.document import Document
 from see_gui.importing.dialog import ImportDialog
 from see_gui.report.command import make_report
+from see_gui.shell.driver import Driver, expect
 from see_gui.shell.help import AboutBox, HelpWindow
-from see_gui.shell.self_test import Driver, expect
 from see_gui.tabs.augmentation.tab import AugmentationTab
 from see_gui.tabs.case_base.tab import CaseBaseTab
 from see_gui.tabs.estimation.portfolio_view import PortfolioView
@@ -130,7 +130,8 @@ def _decision(driver: Driver) -> None:
     expect(portfolio.result and portfolio.result.counted == 2, portfolio.failure or "there is no total")
     tab, paths = _tab(driver, EstimationTab), [driver.folder / "report.pdf", driver.folder / "report.html"]
     tab.commit.click()
-    make_report(tab.context, tab.forecasting, paths)
+    assert tab.forecasting.forecaster is not None
+    make_report(tab.context, tab.forecasting.forecaster, tab.forecasting.planned, paths)
     driver.settle()
     expect(_document(driver).project.ledger, "the estimate was not committed")
     expect(
@@ -172,7 +173,7 @@ def _formats(driver: Driver) -> None:
     for name in ("table.csv", "table.xlsx"):
         export_tables(driver.folder / name, {"Projects": cases.frame})
     for path in (driver.folder / "table.csv", driver.folder / "table.xlsx", *_small_samples(driver.folder)):
-        driver.window.files.import_cases(path)
+        driver.window.files.imports.import_cases(path)
         driver.settle()
         dialog = driver.window.findChild(ImportDialog)
         read = dialog.draft.preview.effort.tolist() if dialog and dialog.draft else []

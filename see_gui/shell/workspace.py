@@ -6,19 +6,21 @@ from typing import TypeVar
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
+from engine.project.source import Holds
 from engine.runtime.memo import Memo
+from see_gui.core import formats
+from see_gui.core.context import Context, Imports
 from see_gui.core.document import Document
 from see_gui.core.jobs import JobRunner
 from see_gui.core.theme import MARGIN, TIGHT
 from see_gui.recipe.strip import RecipeStrip
-from see_gui.shell.file_commands import FileCommands
 from see_gui.tabs.augmentation.tab import AugmentationTab
 from see_gui.tabs.case_base.tab import CaseBaseTab
 from see_gui.tabs.estimation.tab import EstimationTab
 from see_gui.tabs.evaluation.tab import EvaluationTab
 from see_gui.tabs.selection.tab import SelectionTab
-from see_gui.tabs.tab import Context, Tab
-from see_gui.widgets.basics import STRETCH, column, label, row
+from see_gui.tabs.tab import Tab
+from see_gui.widgets.basics import STRETCH, button, column, label, row
 from see_gui.widgets.pages import Pages
 
 TABS: tuple[type[Tab], ...] = (CaseBaseTab, SelectionTab, AugmentationTab, EstimationTab, EvaluationTab)
@@ -26,10 +28,10 @@ SomeTab = TypeVar("SomeTab", bound=Tab)
 
 
 class Workspace(QWidget):
-    def __init__(self, document: Document, jobs: JobRunner, files: FileCommands) -> None:
+    def __init__(self, document: Document, jobs: JobRunner, imports: Imports) -> None:
         super().__init__()
         self._document = document
-        context = Context(document, jobs, files, Memo(12), partial(self.show_tab, CaseBaseTab))
+        context = Context(document, jobs, imports, Memo(12), partial(self.show_tab, CaseBaseTab))
         self._pages = Pages("Tabs", {kind.title: partial(kind, context) for kind in TABS})
         self.tab_bar = self._pages.bar
         for number, kind in enumerate(TABS, start=1):
@@ -37,9 +39,15 @@ class Workspace(QWidget):
         self.badge = label(
             "Synthetic example data", "badge", tip="These projects are invented. Do not budget by them."
         )
+        self.refresh_button = button("Refresh", imports.refresh, look="link")
         self.strip = RecipeStrip(document)
         layout = column(
-            row(self.tab_bar, STRETCH, column(STRETCH, self.badge, STRETCH, spacing=0)),
+            row(
+                self.tab_bar,
+                STRETCH,
+                self.refresh_button,
+                column(STRETCH, self.badge, STRETCH, spacing=0),
+            ),
             self.strip,
             (self._pages, 1),
             spacing=TIGHT + 2,
@@ -52,6 +60,10 @@ class Workspace(QWidget):
 
     def _refresh(self) -> None:
         self.badge.setVisible(self._document.cases.is_synthetic)
+        latest = filter(None, map(self._document.project.latest_source, Holds))
+        names = " and ".join(source.name for source in latest)
+        self.refresh_button.setVisible(bool(names))
+        self.refresh_button.setToolTip(formats.tip(f"Read {names} again, and take in what has changed (F5)"))
 
     @property
     def current_tab(self) -> type[Tab]:
@@ -61,6 +73,10 @@ class Workspace(QWidget):
         tab = self._pages.show_page(kind.title)
         assert isinstance(tab, kind)
         return tab
+
+    def show_planned(self, name: str) -> None:
+        names = [one.name for one in self._document.project.planned]
+        self.show_tab(EstimationTab).planned_list.select(names.index(name))
 
     def step_tab(self, step: int) -> None:
         self.show_tab(TABS[(self.tab_bar.currentIndex() + step) % len(TABS)])

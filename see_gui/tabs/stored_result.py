@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar, cast
 
 from engine.runtime.progress import Progress
-from see_gui.tabs.tab import Context
+from see_gui.core.context import Context
 
 Result = TypeVar("Result")
 

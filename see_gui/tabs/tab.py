@@ -1,25 +1,10 @@
-"""What every tab is given, and when it refreshes."""
-
-from collections.abc import Callable
-from dataclasses import dataclass
+"""A tab, and when it refreshes."""
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.runtime.memo import Memo
-from see_gui.core.document import Document
-from see_gui.core.jobs import JobRunner
-from see_gui.shell.file_commands import FileCommands
+from see_gui.core.context import Context
 from see_gui.widgets.empty_state import OrEmpty
-
-
-@dataclass(frozen=True)
-class Context:
-    document: Document
-    jobs: JobRunner
-    files: FileCommands
-    memo: Memo  # slow stages of recipes, shared by all tabs
-    show_case_base: Callable[[], object]
 
 
 class Tab(QWidget):

@@ -33,7 +33,11 @@ class Notice(QFrame):
 class Banner(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._notice = Notice(actions={"Dismiss": self.hide})
+        self._details: Callable[[], object] | None = None
+        self._notice = Notice(
+            actions={"Details…": lambda: self._details and self._details(), "Dismiss": self.hide}
+        )
+        self.details = self._notice.buttons["Details…"]
         layout = column(self._notice)
         layout.setContentsMargins(MARGIN, TIGHT, MARGIN, TIGHT)
         self.setLayout(layout)
@@ -43,7 +47,9 @@ class Banner(QWidget):
     def text(self) -> str:
         return "" if self.isHidden() else self._notice.message.text()
 
-    def _show(self, text: str, look: str) -> None:
+    def _show(self, text: str, look: str, details: Callable[[], object] | None = None) -> None:
+        self._details = details
+        self.details.setVisible(details is not None)
         set_look(self._notice, look)
         self._notice.say(text)
         self.show()
@@ -51,5 +57,5 @@ class Banner(QWidget):
     def show_problem(self, text: str) -> None:
         self._show(text, "problem")
 
-    def show_note(self, text: str) -> None:
-        self._show(text, "note")
+    def show_note(self, text: str, details: Callable[[], object] | None = None) -> None:
+        self._show(text, "note", details)

@@ -12,6 +12,7 @@ from engine.errors import InputError, quoted
 from engine.tables.labels import as_text
 from engine.tables.options import Kind
 from see_gui.core import formats
+from see_gui.core.pending_input import document_of
 from see_gui.widgets.basics import Choice, row
 
 
@@ -58,8 +59,10 @@ class ConditionEditor(QWidget):
         column = self._cases.column(self.column.value)
         texts = [text for part in self.values.currentText().split(";") if (text := as_text(part))]
         if column.kind in (Kind.NUMBER, Kind.DATE):  # stored in a spelling that no locale changes
+            document = document_of(self)
+            style = formats.typing_style_in(document.project) if document else formats.typing_style()
             try:
-                values = read_cells(column, texts, style=formats.typing_style()).dropna()
+                values = read_cells(column, texts, style=style).dropna()
             except InputError as error:
                 raise InputError(
                     f"{quoted(column.name)} can only be compared with a {column.kind}."

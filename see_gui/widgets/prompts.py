@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.errors import InputError
+from see_gui.core.pending_input import finish_typing
 from see_gui.core.theme import MARGIN
 from see_gui.widgets.basics import Part, column, form, label, show_text
 
@@ -100,6 +101,7 @@ class FormDialog(QDialog):
         """Does what the dialog is for, or raises InputError."""
 
     def accept(self) -> None:
+        finish_typing(self)
         try:
             self.apply()
         except InputError as error:

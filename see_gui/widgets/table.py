@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QMenu, QTabl
 
 from engine.tables.export import as_delimited, export_tables
 from see_gui.core.jobs import JobRunner
+from see_gui.core.pending_input import finish_typing
 from see_gui.core.theme import TIGHT
-from see_gui.widgets import prompts
 from see_gui.widgets.basics import Card, Part, add_action, button, label, row, shrinkable
 from see_gui.widgets.frame_model import FrameModel
+from see_gui.widgets.outputs import choose_output
 
 _FORMATS = {"Excel workbook (*.xlsx)": ".xlsx", "CSV (*.csv)": ".csv"}
 _MEASURED_ROWS, _MEASURED_COLUMNS, _WIDEST = 12, 30, 260
@@ -23,7 +24,7 @@ def export(
     parent: QWidget, jobs: JobRunner, name: str, tables: Callable[[], Mapping[str, pd.DataFrame]]
 ) -> None:
     """`tables` runs on the worker."""
-    if path := prompts.file_to_save(parent, "Export", name, _FORMATS):
+    if path := choose_output(parent, "Export", name, _FORMATS):
         jobs.start(
             f"export {path}",
             f"Exporting {path.name}",
@@ -141,5 +142,6 @@ class TableCard(Card):
             self.view.search.show()
 
     def _export(self) -> None:
-        shown = self.view.source.frame.iloc[self.view.source.order]
-        export(self, self._jobs, self._title, lambda: {self._title: shown})
+        if finish_typing(self):
+            shown = self.view.source.frame.iloc[self.view.source.order]
+            export(self, self._jobs, self._title, lambda: {self._title: shown})

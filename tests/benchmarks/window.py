@@ -90,7 +90,12 @@ def use_everything(path, folder):
             lambda: tab.estimate is not None,
         )
     measure("What if", lambda: tab.pages.show_page("What if"))
-    measure("Report", lambda: make_report(tab.context, tab.forecasting, [Path(folder, "report.pdf")]))
+    measure(
+        "Report",
+        lambda: make_report(
+            tab.context, tab.forecasting.forecaster, tab.forecasting.planned, [Path(folder, "report.pdf")]
+        ),
+    )
     measure("Show the case base", cases)
     model = cases().table.source
     effort = [c.role for c in document.cases.columns].index("effort")

@@ -7,7 +7,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QLocale, QSettings
 from PySide6.QtWidgets import QDialog
 
 from see_gui.shell.app import prepare
-from see_gui.shell.self_test import Driver, keep_settings_in
+from see_gui.shell.driver import Driver, keep_settings_in
 from see_gui.widgets import prompts
 
 

@@ -90,7 +90,7 @@ def test_override_budget_line_comparison_and_scenarios(example, qtbot):
     example.dialog().form.controls["hourly_rate"].setValue(100)
     example.dialog().currency.setText("EUR")
     example.dialog().ok.click()
-    assert "1,120 days or 56 months or 900,000 EUR" in tab.main.headline.basis.text()
+    assert "1,120 person-days or 56 person-months or 900,000 EUR" in tab.main.headline.basis.text()
     view = tab.pages.show_page("What if")
     view.add_scenario.click()
     example.settle()

@@ -32,7 +32,10 @@ def test_the_user_chooses_between_rival_effort_columns_and_names_the_unit(user):
     dialog.effort.choose("Effort B")
     user.dialog().unit.setEditText("days")
     dialog.ok.click()
-    assert (user.document.cases.with_role(Role.EFFORT).name, user.document.cases.unit) == ("Effort B", "days")
+    assert (user.document.cases.with_role(Role.EFFORT).name, user.document.cases.unit) == (
+        "Effort B",
+        "person-days",
+    )
 
 
 def test_every_guess_can_be_overruled(user):
@@ -62,7 +65,7 @@ def test_an_unreadable_table_says_why_and_offers_the_options(user):
 def test_a_second_file_is_added_to_the_history_and_an_unrelated_one_is_not(user):
     user.import_file(user.write("first.csv", CLEAN))
     dialog = opened(user, "hours,PROJECT,size\n999,B,20\n400,E,35\n")
-    assert dialog.summary.text() == "1 row to add, 1 to update by name"
+    assert dialog.summary.text() == "1 added, 1 changed, 3 not in this file"
     dialog.ok.click()
     assert user.document.cases.effort.tolist() == [100, 999, 280, 700, 400]
     assert opened(user, "Points,Cost\n1,5\n2,9\n3,20\n").decisions.destination == "new"

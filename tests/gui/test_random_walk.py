@@ -12,6 +12,7 @@ from engine.cases.schema import Role
 from engine.evaluation.plans import EvaluationPlan
 from engine.evaluation.splits import Protocol
 from engine.recipe import RECIPES
+from engine.storage.archive import open_project
 from engine.tables.options import Kind
 from see_gui.core.theme import APPEARANCES, theme
 from see_gui.shell.workspace import TABS
@@ -98,11 +99,27 @@ class Walker:
         if views := [view for view in self.window.jobs.current if view not in ("save", "open")]:
             self.window.jobs.cancel(self.pick(views))
 
+    def type_without_enter(self):
+        """Gives the row, the column and the number; nothing if there is no effort column."""
+        table, cases = self.tab(CASES).table, self.user.document.cases
+        if cases.target_column is None:
+            return None
+        index = table.source.index(
+            self.random.randrange(table.source.rowCount()), cases.columns.index(cases.target_column)
+        )
+        table.setCurrentIndex(index)
+        table.edit(index)
+        QTest.keyClicks(table.indexWidget(index), str(number := self.random.randrange(100, 9_999)))
+        return table.source.order[index.row()], cases.target_column.name, number
+
     def save_and_open(self):
+        typed = self.type_without_enter()
         for _ in range(2):  # a job that was running during the first save leaves a new result to save
             self.window.files.save_to(self.path)
             self.user.settle()
         assert not self.user.document.is_modified
+        if typed:
+            assert open_project(self.path).cases.frame.loc[typed[:2]] == typed[2]
         self.pick([lambda: self.window.files.open_path(self.path), self.window.files.open_example])()
         self.user.settle()
 

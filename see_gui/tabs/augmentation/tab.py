@@ -8,11 +8,12 @@ from engine.analyses.augmentation import Augmented, augment
 from engine.evaluation.comparison import Comparison, compare_recipes
 from engine.recipe import Mixup, Recipe
 from see_gui.core import formats
+from see_gui.core.context import Context
 from see_gui.core.live_result import LiveResult
 from see_gui.core.wording import in_a_sentence
 from see_gui.recipe.settings import MIXUP
 from see_gui.tabs.augmentation.charts import BeforeAndAfter, CasePlane
-from see_gui.tabs.tab import Context, Tab
+from see_gui.tabs.tab import Tab
 from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import STRETCH, Card, button, column, label, split
 from see_gui.widgets.empty_state import OrEmpty

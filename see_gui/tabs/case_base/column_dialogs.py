@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableWidget, QTableWidget
 
 from engine.cases import editing
 from engine.cases.cells import levels_of
-from engine.cases.schema import CHOSEN_BY_USER, Column
+from engine.cases.reasons import CHOSEN_BY_USER
+from engine.cases.schema import Column
 from engine.tables.labels import as_text
 from engine.tables.options import Kind
 from see_gui.core.document import Document

@@ -28,7 +28,9 @@ class EffortPlot(Chart):
     def set_cases(self, cases: CaseBase) -> None:
         self._cases = cases
         columns = sorted(cases.columns, key=lambda column: column.role is not Role.FEATURE)
-        plotted = (c for c in columns if c.kind is not Kind.TEXT and c.role not in (Role.EFFORT, Role.NAME))
+        plotted = (
+            c for c in columns if c.kind is not Kind.TEXT and c.role not in (cases.target.role, Role.NAME)
+        )
         self.feature.offer({column.name: column.name for column in plotted})
         self.redraw()
 
@@ -36,7 +38,7 @@ class EffortPlot(Chart):
         cases = self._cases
         if cases is None or self.feature.value is None:
             return
-        column, effort = cases.column(self.feature.value), cases.with_role(Role.EFFORT)
+        column, effort = cases.column(self.feature.value), cases.target_column
         values = cases.frame[column.name]
         x = as_numbers(values)
         known = np.flatnonzero(cases.usable & ~np.isnan(x))
@@ -60,7 +62,7 @@ class EffortPlot(Chart):
         else:
             self.x_axis.describe(title, log=suits_log_axis(x))
         self.y_axis.describe(
-            formats.with_unit(effort.name, effort.unit) if effort else "Effort", log=suits_log_axis(y)
+            formats.with_unit(effort.name, cases.unit) if effort else "Effort", log=suits_log_axis(y)
         )
         self.heading.setText("Sampled effort against" if len(rows) < len(known) else "Effort against")
         self.dots(x, y, colours().series[0], size=7 if len(x) < 300 else 4, opacity=0.65)

@@ -39,7 +39,9 @@ class HealthList(Card):
         if finding.rows:
             actions["Show"] = partial(self._show_rows, finding.rows)
         if finding.keep:
-            actions[finding.keep] = partial(edit, "answer a finding", partial(dismiss, finding=finding.key))
+            actions[finding.keep] = partial(
+                edit, "answer a finding", lambda cases: dismiss(cases, *finding.keys)
+            )
         if finding.remedy:
             actions[finding.remedy.label] = partial(edit, "apply a remedy", finding.remedy.apply)
         return Notice(finding.message, "caution" if finding.is_serious else "note", actions)

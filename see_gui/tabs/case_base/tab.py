@@ -8,12 +8,13 @@ from engine.cases.health import check_health
 from engine.cases.schema import Role
 from engine.tables.options import Kind
 from see_gui.core import formats
+from see_gui.core.context import Context
 from see_gui.tabs.case_base.column_dialogs import ColumnDialog, NewColumnDialog
 from see_gui.tabs.case_base.effort_plot import EffortPlot
 from see_gui.tabs.case_base.filter_dialog import FilterDialog
 from see_gui.tabs.case_base.health_list import HealthList
 from see_gui.tabs.case_base.table import CaseTable
-from see_gui.tabs.tab import Context, Tab
+from see_gui.tabs.tab import Tab
 from see_gui.widgets.basics import button, column, row, split
 from see_gui.widgets.column_panel import ColumnPanel
 from see_gui.widgets.table import TableCard
@@ -96,13 +97,25 @@ class CaseBaseTab(Tab):
 
     def _set_kind(self, names: list[str], kind: Kind) -> None:
         if not self.document.edit_cases(
-            "change a kind", partial(editing.set_kind, names=names, kind=Kind(kind))
+            "change a kind",
+            partial(
+                editing.set_kind,
+                names=names,
+                kind=Kind(kind),
+                style=formats.typing_style_in(self.document.project),
+            ),
         ):
             self.columns.set_cases(self.document.cases)
 
     def _set_role(self, names: list[str], role: Role) -> None:
         if not self.document.edit_cases(
-            "change a role", partial(editing.set_role, names=names, role=Role(role))
+            "change a role",
+            partial(
+                editing.set_role,
+                names=names,
+                role=Role(role),
+                style=formats.typing_style_in(self.document.project),
+            ),
         ):
             self.columns.set_cases(self.document.cases)
 

@@ -19,10 +19,11 @@ from engine.cases import editing
 from engine.cases.casebase import CaseBase
 from engine.cases.pasting import is_table_with_names, paste_cells
 from engine.cases.profile import profile
-from see_gui.core.formats import typing_style, typing_style_in
-from see_gui.tabs.case_base.model import CaseModel
-from see_gui.tabs.tab import Context
+from engine.cases.reasons import Reason
+from see_gui.core.context import Context
+from see_gui.core.formats import typing_style_in
 from see_gui.widgets.basics import add_action
+from see_gui.widgets.case_model import CaseModel
 from see_gui.widgets.frame_model import Index
 from see_gui.widgets.table import TableView
 
@@ -49,7 +50,7 @@ class CaseTable(TableView):
     def __init__(self, context: Context) -> None:
         self.cases_model = CaseModel()
         super().__init__("Past projects", self.cases_model)
-        self.document, self._files = context.document, context.files
+        self.document, self._imports = context.document, context.imports
         self.setShowGrid(True)
         self.verticalHeader().show()
         self.setItemDelegate(_CellEditor(self))
@@ -80,7 +81,7 @@ class CaseTable(TableView):
         return bool(rows) and bool((self.document.cases.exclusions[rows] != "").all())
 
     def toggle_exclusion(self) -> None:
-        reason = "" if self.selection_is_excluded else "You excluded it"
+        reason = "" if self.selection_is_excluded else Reason("excluded")
         self._edit_rows(
             "exclude rows" if reason else "include rows",
             lambda cases, rows: editing.exclude_rows(cases, rows, reason),
@@ -112,7 +113,7 @@ class CaseTable(TableView):
         if not text.strip():
             return
         if is_table_with_names(cases, text):
-            self._files.import_cases(text)
+            self._imports.import_cases(text)
             return
         rows, columns = self.selected_block()
         shown = self.source.order.tolist()
@@ -123,7 +124,7 @@ class CaseTable(TableView):
             rows=below,
             columns=columns or [0],
             selected=len(rows),
-            style=typing_style(),
+            style=typing_style_in(self.document.project),
         )
         self.document.edit_cases("paste", change)
 

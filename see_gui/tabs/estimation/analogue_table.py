@@ -12,9 +12,9 @@ from engine.project.estimate import Estimate
 from engine.project.planned import LeftOut, PlannedProject
 from engine.tables.labels import as_text
 from see_gui.core import formats
+from see_gui.core.context import Context
 from see_gui.tabs.estimation.comparison import ComparisonDialog
 from see_gui.tabs.estimation.forecasting import Forecasting
-from see_gui.tabs.tab import Context
 from see_gui.widgets.basics import button
 from see_gui.widgets.frame_model import CHECK, DISPLAY, FrameModel, Index
 from see_gui.widgets.prompts import TextDialog

@@ -9,8 +9,8 @@ from engine.cases.cells import plain_value
 from engine.cases.schema import Role
 from engine.project.planned import PlannedProject
 from see_gui.core import formats
+from see_gui.core.sentences import spelled_input
 from see_gui.core.theme import MARGIN
-from see_gui.tabs.estimation.sentences import spelled_input
 from see_gui.widgets.basics import STRETCH, Card, button, column, label, row
 from see_gui.widgets.frame_model import FrameModel
 from see_gui.widgets.table import TableView

@@ -11,12 +11,14 @@ from engine.cases.cells import read_cells
 from engine.cases.schema import Column, Role
 from engine.errors import InputError, quoted
 from engine.project.actuals import day_of_case, record_actual
+from engine.project.inputs import read_effort
 from engine.project.planned import Override
 from engine.project.project import Project
 from engine.tables.labels import as_text
 from engine.tables.options import Kind
 from see_gui.core import formats
 from see_gui.core.document import Document
+from see_gui.core.pending_input import finish_typing
 from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.widgets.basics import form, label
 from see_gui.widgets.prompts import FormDialog, TextDialog
@@ -29,17 +31,18 @@ _CONVERSIONS = (
 )
 
 
-def _positive(text: str, project: Project | None = None) -> float:
-    """With a project it is an effort, so "100 days" converts to that project's unit by its working day."""
-    column = Column("", Kind.NUMBER, unit=project.cases.unit if project else "")
-    style = formats.typing_style_in(project) if project else formats.typing_style()
+def _positive(text: str) -> float:
     try:
-        value = float(read_cells(column, [text], style=style).iloc[0])
+        value = float(read_cells(Column("", Kind.NUMBER), [text], style=formats.typing_style()).iloc[0])
     except InputError:
         value = 0
     if not 0 < value < 1e100:
         raise InputError(f"{quoted(text)} is not a number above zero." if text.strip() else "Enter a number.")
     return value
+
+
+def _effort(text: str, project: Project) -> float:
+    return read_effort(project.cases, text, formats.typing_style_in(project))
 
 
 class OverrideDialog(FormDialog):
@@ -65,7 +68,7 @@ class OverrideDialog(FormDialog):
         override = None
         if self.effort.text().strip():
             override = Override(
-                _positive(self.effort.text(), self._project), as_text(self.reason.text()).rstrip(".")
+                _effort(self.effort.text(), self._project), as_text(self.reason.text()).rstrip(".")
             )
             if not override.reason:
                 raise InputError("Give a reason; it goes into the report.")
@@ -117,7 +120,6 @@ class UnitsDialog(FormDialog):
         )
 
     def apply(self) -> None:
-        self.ok.setFocus()
         prices = {}
         for parts in filter(
             None,
@@ -140,11 +142,13 @@ class UnitsDialog(FormDialog):
 
 
 def ask_for_actual(parent: QWidget, document: Document, forecasting: Forecasting) -> None:
+    if not finish_typing(parent):
+        return
     name, unit = forecasting.planned.name, document.cases.unit
 
     def record(text: str) -> None:
         project = record_actual(
-            document.project, forecasting.place, _positive(text, document.project), date.today()
+            document.project, forecasting.place, _effort(text, document.project), date.today()
         )
         document.edit("record an actual", lambda _: project)
         document.announced.emit(f"{name} is now a past project, and later estimates learn from it.")

@@ -2,11 +2,11 @@
 
 from see_gui.charts.drivers import DriverBars
 from see_gui.charts.s_curve import SCurve
+from see_gui.core.context import Context
 from see_gui.tabs.estimation.analogue_table import AnalogueTable
 from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.tabs.estimation.headline import Headline
 from see_gui.tabs.estimation.view import View
-from see_gui.tabs.tab import Context
 from see_gui.widgets.basics import column, holder, split
 
 

@@ -10,8 +10,8 @@ from engine.project.planned import PlannedProject
 from engine.project.project import Project
 from engine.runtime.memo import Memo
 from engine.runtime.progress import Progress
+from see_gui.core.context import Context
 from see_gui.core.live_result import LiveResult
-from see_gui.tabs.tab import Context
 
 
 def _fit(project: Project, memo: Memo, progress: Progress) -> Forecaster:

@@ -5,9 +5,8 @@ from PySide6.QtCore import Qt
 from engine.project.conversions import Conversions
 from engine.project.estimate import Estimate
 from engine.project.planned import Override
-from see_gui.core import formats
+from see_gui.core import formats, sentences
 from see_gui.core.theme import TIGHT, WIDE
-from see_gui.tabs.estimation import sentences
 from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import Card, column, label, row, set_look, show_text
 from see_gui.widgets.figures import Figures

@@ -15,6 +15,7 @@ from engine.tables.labels import split_labels
 from engine.tables.options import Kind
 from see_gui.charts.axis import shortened
 from see_gui.core import formats
+from see_gui.core.document import Document
 from see_gui.core.theme import GAP
 from see_gui.widgets.basics import STRETCH, button, clear, column, label, row, set_look, show_text, shrinkable
 
@@ -94,8 +95,9 @@ def _bound(value: object) -> str:
 class InputForm(QWidget):
     edited = Signal(str, object)  # a feature, and its value or None for unknown
 
-    def __init__(self) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
+        self._document = document
         self.fields: dict[str, Field] = {}
         self._list = column()
         self._cases: CaseBase | None = None
@@ -144,7 +146,7 @@ class InputForm(QWidget):
         assert self._cases is not None
         field = self.fields[name]
         try:
-            field.value = read_typed(self._cases, name, text, formats.typing_style())
+            field.value = read_typed(self._cases, name, text, formats.typing_style_in(self._document.project))
             field.show_problem("")
         except InputError as error:
             field.value = None

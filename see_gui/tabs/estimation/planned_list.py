@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QApplication, QListView, QWidget
 
 from engine.project.planned import PlannedProject, free_name
 from engine.tables.labels import as_text
+from see_gui.core.context import Context
 from see_gui.core.theme import TIGHT
 from see_gui.tabs.estimation.forecasting import Forecasting
-from see_gui.tabs.tab import Context
 from see_gui.widgets.basics import add_action, button, column, label, menu_of, row, shrinkable
 from see_gui.widgets.frame_model import EDIT, Index
 
@@ -46,8 +46,8 @@ class PlannedList(QWidget):
             "Delete": lambda: self._document.edit(
                 "delete a planned project", lambda p: p.without_planned(forecasting.place)
             ),
-            "Import from a file…": context.files.choose_planned,
-            "Paste from a spreadsheet…": lambda: context.files.import_planned(
+            "Import from a file…": context.imports.choose_planned,
+            "Paste from a spreadsheet…": lambda: context.imports.import_planned(
                 QApplication.clipboard().text()
             ),
         }
@@ -79,7 +79,14 @@ class PlannedList(QWidget):
 
     def add(self, like: PlannedProject) -> None:
         taken = {one.name for one in self._document.project.planned}
-        new = replace(like, name=free_name(like.name, taken), commitments=(), override=None)
+        new = replace(
+            like,
+            name=free_name(like.name, taken),
+            commitments=(),
+            override=None,
+            imported=None,
+            imported_name="",
+        )
         self._document.edit("add a planned project", lambda project: project.with_planned(len(taken), new))
         self.select(len(taken))
 

@@ -14,13 +14,12 @@ from engine.project.estimate import Estimate, Range
 from engine.project.project import Project
 from engine.runtime.progress import Progress
 from see_gui.charts.s_curve import SCurve
-from see_gui.core import formats
+from see_gui.core import formats, sentences
+from see_gui.core.context import Context
 from see_gui.core.live_result import LiveResult
 from see_gui.core.theme import TIGHT, WIDE
-from see_gui.tabs.estimation import sentences
 from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.tabs.estimation.view import View
-from see_gui.tabs.tab import Context
 from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import STRETCH, Card, button, column, holder, label, row, split
 from see_gui.widgets.figures import Figures
@@ -89,7 +88,7 @@ class PortfolioView(View):
             "Planned projects", FrameModel(writers, {"Expected": sentences.RANGE_TIPS["Expected"]})
         )
         view.horizontalHeader().setStretchLastSection(True)
-        more = button("Import…", context.files.choose_planned, "Add planned projects from a file", "link")
+        more = button("Import…", context.imports.choose_planned, "Add planned projects from a file", "link")
         self.table = TableCard("Planned projects", view, context.jobs, more)
         self.cautions = Notice()
         super().__init__(

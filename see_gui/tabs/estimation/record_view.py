@@ -2,44 +2,74 @@
 
 import numpy as np
 
-from engine.project.ledger import Commitment, ledger_table, track_record
+from engine.project.actuals import void
+from engine.project.ledger import ledger_table, ran, track_record
+from engine.units import effort_label
 from see_gui.charts.actual_estimated import ActualEstimated
 from see_gui.core import formats
+from see_gui.core.context import Context
 from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.tabs.estimation.view import View
-from see_gui.tabs.tab import Context
-from see_gui.widgets.basics import Card, column, holder, split
+from see_gui.widgets.basics import Card, button, column, holder, split
 from see_gui.widgets.figures import Figures
 from see_gui.widgets.frame_model import FrameModel
+from see_gui.widgets.prompts import TextDialog
 from see_gui.widgets.table import TableCard, TableView
 
 _TIPS = {
     "Committed": "Estimates that were frozen in the ledger.",
     "Finished": "Those whose actual effort has been recorded.",
     "Ranges that held": "How often the actual fell in the 80% range. Over many projects it should be 8 in 10.",
-    "Bias": "How much more (+) or less (−) the projects typically took than was committed.",
+    "Typically ran": "How much more or less the middle project took than was committed.",
     "Typical error": "Half of the committed figures were closer than this.",
 }
 
 
 class RecordView(View):
     def __init__(self, context: Context, forecasting: Forecasting) -> None:
-        self._shown: tuple[Commitment, ...] = ()
+        self._shown: object = None
         self.figures, self.chart = Figures(_TIPS, "title"), ActualEstimated("Actual against committed")
         writers = dict.fromkeys(("Estimate", "From", "To"), formats.amount) | dict.fromkeys(
             ("Override", "Actual"), formats.measure
         )
         tips = {"From": "The lower end of the 80% range.", "To": "The upper end of the 80% range."}
-        self.table = TableCard("Ledger", TableView("Ledger", FrameModel(writers, tips)), context.jobs)
+        self.void = button(
+            "Void…", self._void, "Stop counting the selected entry. It stays in the ledger", "link"
+        )
+        self.table = TableCard(
+            "Ledger", TableView("Ledger", FrameModel(writers, tips)), context.jobs, self.void
+        )
+        self.table.view.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
+        self.table.view.selectionModel().selectionChanged.connect(self._enable_void)
         super().__init__(
             context,
             forecasting,
             holder(column(Card(self.figures), (split((self.table, 620), (self.chart, 330)), 1))),
         )
 
+    @property
+    def _selected(self) -> int | None:
+        ledger, rows = self.document.project.ledger, self.table.view.selected_block()[0]
+        return rows[0] if len(rows) == 1 and rows[0] < len(ledger) and not ledger[rows[0]].voided else None
+
+    def _enable_void(self) -> None:
+        self.void.setEnabled(self._selected is not None)
+
+    def _void(self) -> None:
+        if (entry := self._selected) is None:
+            return
+
+        def take(reason: str) -> None:
+            project = void(self.document.project, entry, reason)
+            self.document.edit("void a commitment", lambda _: project)
+
+        about = f"The commitment for {self.document.project.ledger[entry].planned.name} will no longer count."
+        TextDialog(self, "Void a commitment", "Reason", take, about, "Void").open()
+
     def refresh(self) -> None:
-        ledger = self.document.project.ledger
-        if not ledger:
+        project = self.document.project
+        ledger, table = project.ledger, ledger_table(project.ledger, project.finished, project.cases)
+        if table.empty:
             self.show_empty(
                 "Learn from your own estimates",
                 "Commit freezes an estimate with its date, inputs and recipe. When the project is over, record its "
@@ -47,21 +77,28 @@ class RecordView(View):
             )
             return
         self.show_content()
-        if ledger is self._shown:
+        if self._shown == (shown := (ledger, project.finished, project.cases)):
             return
-        self._shown, record = ledger, track_record(ledger)
-        figures = {"Committed": str(len(ledger)), "Finished": str(record.finished if record else 0)}
+        self._shown, record = shown, track_record(ledger)
+        figures = {
+            "Committed": str(sum(not one.voided for one in ledger)),
+            "Finished": str(record.finished if record else 0),
+        }
         if record:
             figures["Ranges that held"] = f"{record.held} of {record.finished}"
-            figures["Bias"] = ("−" if record.bias < 0 else "+") + formats.percent(abs(record.bias))
+            figures["Typically ran"] = ran(record.ratio)
             figures["Typical error"] = formats.percent(record.typical_error)
         self.figures.show_figures(figures)
-        self.table.view.source.set_frame(ledger_table(ledger))
-        finished = [one for one in ledger if one.actual]
+        self.table.view.source.set_frame(table.replace("", None).dropna(axis=1, how="all"))
+        self._enable_void()
+        finished = [one for one in ledger if one.actual and not one.voided]
         actual, committed = (
             np.array([one.actual for one in finished], dtype=float),
             np.array([one.standing[0] for one in finished]),
         )
         self.chart.show_estimates(
-            actual, committed, lambda spot: finished[spot].planned.name, ledger[-1].unit
+            actual,
+            committed,
+            lambda spot: finished[spot].planned.name,
+            effort_label(finished[-1].unit) if finished else project.cases.unit,
         )

@@ -1,13 +1,18 @@
 """The Estimation tab."""
 
+from collections.abc import Callable
 from datetime import date
 from functools import partial
+
+from PySide6.QtCore import QTimer
 
 from engine.estimation.forecaster import input_order
 from engine.project.actuals import commit
 from engine.project.estimate import Estimate
-from engine.project.planned import Input
+from engine.project.planned import Input, PlannedProject
+from see_gui.core.context import Context
 from see_gui.core.live_result import LiveResult
+from see_gui.core.pending_input import finish_typing
 from see_gui.report.command import ask_for_report
 from see_gui.tabs.estimation import decisions
 from see_gui.tabs.estimation.estimate_view import EstimateView
@@ -18,7 +23,7 @@ from see_gui.tabs.estimation.portfolio_view import PortfolioView
 from see_gui.tabs.estimation.record_view import RecordView
 from see_gui.tabs.estimation.view import View
 from see_gui.tabs.estimation.what_if_view import WhatIfView
-from see_gui.tabs.tab import Context, Tab
+from see_gui.tabs.tab import Tab
 from see_gui.widgets.basics import (
     STRETCH,
     Card,
@@ -45,7 +50,8 @@ class EstimationTab(Tab):
         self._order: LiveResult[tuple[str, ...]] = LiveResult(
             self.jobs, "inputs", "", self._refresh_if_visible
         )
-        self.planned_list, self.form = PlannedList(context, forecasting), InputForm()
+        self._waiting: tuple[PlannedProject, Callable[[], None]] | None = None
+        self.planned_list, self.form = PlannedList(context, forecasting), InputForm(self.document)
         self.main = EstimateView(context, forecasting)
         self.pages = Pages(
             "Views",
@@ -63,7 +69,11 @@ class EstimationTab(Tab):
             "Assumptions and notes…": lambda: decisions.NotesDialog(self, forecasting).open(),
             "Units, cost and prices…": lambda: decisions.UnitsDialog(self, self.document).open(),
         }
-        self.commit = button("Commit", self._commit, "Freeze this estimate in the ledger, with today's date")
+        self.commit = button(
+            "Commit",
+            partial(self._when_ready, self._commit),
+            "Freeze this estimate in the ledger, with today's date",
+        )
         self.record = button(
             "Record actual…",
             partial(decisions.ask_for_actual, self, self.document, forecasting),
@@ -71,7 +81,7 @@ class EstimationTab(Tab):
         )
         self.report = button(
             "Report…",
-            partial(ask_for_report, self, context, forecasting),
+            partial(self._when_ready, self._report),
             "A basis of estimate, as PDF and HTML",
             "primary",
         )
@@ -124,14 +134,35 @@ class EstimationTab(Tab):
         view = self.pages.currentWidget()
         assert isinstance(view, View)
         view.refresh()
+        if self._waiting:
+            QTimer.singleShot(0, self, self._go_on)
 
     def _set_input(self, name: str, value: Input | None) -> None:
         self.forecasting.edit("change an input", self.forecasting.planned.with_input(name, value), name)
 
+    def _when_ready(self, action: Callable[[], None]) -> None:
+        """The last keystroke counts, so the action waits for the estimate that follows from it."""
+        if finish_typing(self):
+            self._waiting = self.forecasting.planned, action
+            self._go_on()
+
+    def _go_on(self) -> None:
+        if self._waiting and (self._waiting[0] != self.forecasting.planned or self.forecasting.failure):
+            self._waiting = None
+        if self._waiting and self.forecasting.forecaster and self.estimate and self.estimate.range:
+            action, self._waiting = self._waiting[1], None
+            action()
+
+    def _report(self) -> None:
+        if forecaster := self.forecasting.forecaster:
+            ask_for_report(self, self.context, forecaster, self.forecasting.planned)
+
     def _commit(self) -> None:
+        entries = len(self.document.project.ledger)
         if self.document.edit(
             "commit an estimate", lambda project: commit(project, self.forecasting.place, date.today())
         ):
+            now = "now" if len(self.document.project.ledger) > entries else "already"
             self.document.announced.emit(
-                f"The estimate for {self.forecasting.planned.name} is now in the ledger, under Track record."
+                f"The estimate for {self.forecasting.planned.name} is {now} in the ledger, under Track record."
             )

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
+from see_gui.core.context import Context
 from see_gui.tabs.estimation.forecasting import Forecasting
-from see_gui.tabs.tab import Context
 from see_gui.widgets.empty_state import OrEmpty
 
 

@@ -14,12 +14,11 @@ from engine.project.project import Project
 from engine.runtime.memo import Memo
 from engine.runtime.progress import Progress
 from see_gui.charts.responses import ResponseCurve, Tornado
-from see_gui.core import formats
+from see_gui.core import formats, sentences
+from see_gui.core.context import Context
 from see_gui.core.live_result import LiveResult
-from see_gui.tabs.estimation import sentences
 from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.tabs.estimation.view import View
-from see_gui.tabs.tab import Context
 from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import Choice, button, column, holder, set_look, split
 from see_gui.widgets.frame_model import FrameModel

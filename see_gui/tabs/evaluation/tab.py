@@ -21,11 +21,12 @@ from engine.evaluation.scores import Score
 from engine.recipe import Recipe, title_of
 from see_gui.charts.actual_estimated import ActualEstimated
 from see_gui.core import formats
+from see_gui.core.context import Context
 from see_gui.core.wording import METRICS
 from see_gui.tabs.evaluation.charts import ErrorBoxes, Radar
 from see_gui.tabs.evaluation.plan_dialog import PlanDialog
 from see_gui.tabs.stored_result import StoredResult
-from see_gui.tabs.tab import Context, Tab
+from see_gui.tabs.tab import Tab
 from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import Choice, button, column, holder, label, row, shrinkable, split
 from see_gui.widgets.empty_state import OrEmpty

@@ -17,13 +17,14 @@ from engine.project.results import FeatureSearch
 from engine.recipe import Search
 from engine.selection.front import Subset
 from see_gui.charts.actual_estimated import ActualEstimated
+from see_gui.core.context import Context
 from see_gui.recipe.adopt import adopt
 from see_gui.recipe.settings import SEARCH
 from see_gui.tabs.selection.feature_grid import FeatureGrid
 from see_gui.tabs.selection.front_chart import FrontChart, written_error
 from see_gui.tabs.selection.subset_card import SubsetCard
 from see_gui.tabs.stored_result import StoredResult
-from see_gui.tabs.tab import Context, Tab
+from see_gui.tabs.tab import Tab
 from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import button, column, holder, label, row, shrinkable, split
 from see_gui.widgets.empty_state import OrEmpty

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from engine.analyses.shap_analysis import ShapAnalysis, analyse_shap, compare_families
 from engine.recipe import Weighting
+from see_gui.core.context import Context
 from see_gui.core.live_result import LiveResult
 from see_gui.recipe.adopt import adopt
 from see_gui.recipe.settings import FAMILIES, SHAP_KINDS
 from see_gui.tabs.selection.shap_charts import Beeswarm, CaseHeatmap, FamilyHeatmap, WeightBars
-from see_gui.tabs.tab import Context, Tab
+from see_gui.tabs.tab import Tab
 from see_gui.widgets.basics import STRETCH, Choice, button, column, holder, label, row, split
 from see_gui.widgets.empty_state import OrEmpty
 from see_gui.widgets.table import export

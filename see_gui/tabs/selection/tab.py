@@ -2,10 +2,11 @@
 
 from functools import partial
 
+from see_gui.core.context import Context
 from see_gui.core.theme import MARGIN, TIGHT
 from see_gui.tabs.selection.front_view import FrontView
 from see_gui.tabs.selection.shap_view import ShapView
-from see_gui.tabs.tab import Context, Tab
+from see_gui.tabs.tab import Tab
 from see_gui.widgets.basics import column, row
 from see_gui.widgets.pages import Pages
 

@@ -44,7 +44,7 @@ class CaseModel(FrameModel):
             )
             return None if is_used else QColor(colours().faint)
         if role == BACKGROUND:
-            return QColor(colours().window) if cases.columns[index.column()].role is Role.EFFORT else None
+            return QColor(colours().window) if cases.columns[index.column()].role.is_target else None
         if role == EDIT:
             return (
                 self.text(index)

@@ -1,0 +1,167 @@
+"""Import a table, or refresh the project from its files; then say what that changed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace as changed
+from PySide6.QtCore import QObject
+
+from engine.errors import InputError
+from engine.runtime.file_types import TABLE_SUFFIXES
+from engine.runtime.libraries import lazy_import
+from engine.runtime.progress import Progress
+from see_gui.core.document import Document
+from see_gui.core.pending_input import finish_typing
+from see_gui.shell.host import Host
+from see_gui.widgets import prompts
+
+if TYPE_CHECKING:
+    from engine.importing.draft import Destination, Draft, Origin
+    from engine.importing.refresh import Refresh
+    from engine.project.project import Project
+
+TABLES = f"Tables ({' '.join('*' + suffix for suffix in TABLE_SUFFIXES)});;All files (*)"
+
+
+class ImportCommands(QObject):
+    def __init__(self, window: Host, show_new: Callable[[Document], object]) -> None:
+        super().__init__(window)
+        self._window, self._show_new = window, show_new
+
+    def choose_planned(self) -> None:
+        if path := prompts.file_to_open(self._window, "Import planned projects", TABLES):
+            self.import_planned(path)
+
+    def import_cases(self, origin: Path | str) -> None:
+        """From a file, or from pasted text."""
+        self._read(origin, "history")
+
+    def import_planned(self, origin: Path | str) -> None:
+        self._read(origin, "planned")
+
+    def _read(self, origin: Path | str, destination: str) -> None:
+        def read(_: Progress) -> tuple[Origin, Destination]:
+            draft = lazy_import("engine.importing.draft")
+            return draft.Origin.read(origin), draft.Destination(destination)
+
+        if finish_typing(self._window):
+            self._window.load("Reading the table", read, lambda found: self._ask([found]))
+
+    def _ask(self, files: list[tuple[Origin, Destination]]) -> None:
+        """The dialog, for one file after the other."""
+        window, (origin, destination) = self._window, files[0]
+        finish_typing(window)
+        project = window.document.project if window.document else None
+        dialog = lazy_import("see_gui.importing.dialog").ImportDialog(
+            window, window.jobs, project, origin, destination
+        )
+
+        def apply(draft: Draft) -> None:
+            self._apply([(origin, dialog.decisions.destination)], [draft], "import")
+            if files[1:]:
+                self._ask(files[1:])
+
+        dialog.imported.connect(apply)
+        dialog.open()
+
+    def refresh(self) -> None:
+        """Applies the files as they are now. The dialog opens only if they leave something to decide."""
+        document = self._window.document
+        if document is None or not finish_typing(self._window):
+            return
+        project = document.project
+
+        def done(found: Refresh) -> None:
+            if document.project.differs_from(replace(project, results=document.project.results)):
+                self.refresh()  # it was edited meanwhile
+            elif found.drafts is None:
+                self._ask(found.files)
+            else:
+                self._apply(found.files, found.drafts, "refresh")
+
+        def read(progress: Progress) -> Refresh:
+            found: Refresh = lazy_import("engine.importing.refresh").refresh(project, document.path, progress)
+            return found
+
+        self._window.load("Refreshing", read, done)
+
+    def _apply(self, files: list[tuple[Origin, Destination]], drafts: list[Draft], label: str) -> None:
+        window, last = self._window, drafts[-1]
+        document = window.document
+        if document is None or (last.review is None and not document.cases.is_blank):
+            self._show_new(Document(last.project, is_saved=False))
+            return
+        before = document.project
+        if last.review is None:  # into a history that was still empty, which keeps its settings
+            conversions = changed(before.conversions, hours_a_day=last.options.calendar.hours_a_day)
+            document.edit(
+                label,
+                lambda now: replace(
+                    now.with_cases(last.project.cases), sources=last.project.sources, conversions=conversions
+                ),
+            )
+            return
+        document.edit(label, lambda now: replace(last.project, results=now.results))
+        known = {one.name for one in before.planned}
+        added = [one.name for one in document.project.planned if one.name not in known and one.imported]
+        if window.workspace and added and label == "import":
+            window.workspace.show_planned(added[0])
+        self._tell(files, drafts, before, is_undoable=document.project.differs_from(before))
+
+    def _tell(
+        self,
+        files: list[tuple[Origin, Destination]],
+        drafts: list[Draft],
+        before: Project,
+        *,
+        is_undoable: bool,
+    ) -> None:
+        window, movement = self._window, lazy_import("engine.estimation.movement")
+        assert window.document is not None
+        document, after = window.document, drafts[-1].project
+        summary = " ".join(
+            f"{origin.name}: {draft.summary}." for (origin, _), draft in zip(files, drafts, strict=True)
+        )
+        step = document.undo_stack.index()
+
+        def review() -> None:
+            if is_undoable and document.undo_stack.index() == step:
+                document.undo_stack.undo()
+            self._ask(files)
+
+        def work(progress: Progress) -> Callable[[], None]:
+            lines = lazy_import("pandas").concat(
+                [draft.review.lines() for draft in drafts if draft.review], ignore_index=True
+            )
+            try:
+                moved = movement.movements(before, after, progress)
+            except InputError:  # the Estimation tab says why there is no estimate
+                moved = []
+            notes = [note for draft in drafts for note in draft.notes]
+            details = partial(
+                lazy_import("see_gui.importing.outcome_dialog").OutcomeDialog,
+                window,
+                window.jobs,
+                lines,
+                moved,
+                notes,
+                review,
+            )
+            return partial(
+                window.banner.show_note,
+                f"{summary} {movement.describe(moved)}".strip(),
+                lambda: details().open(),
+            )
+
+        window.banner.show_note(summary)
+        window.jobs.start(
+            "movements",
+            "Comparing the estimates",
+            work,
+            lambda say: say() if document.undo_stack.index() == step else None,
+        )
