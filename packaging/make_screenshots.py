@@ -8,6 +8,7 @@ from PIL import Image
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QApplication, QWidget
 
+from engine.project.planned import PlannedProject
 from resources import DOCS, EXAMPLE
 from see_gui.importing.dialog import ImportDialog
 from see_gui.shell.app import prepare
@@ -38,7 +39,25 @@ def take_pictures(driver: Driver) -> None:
     dialog = window.findChildren(ImportDialog)[0]
     dialog.columns.select("Duration (months)")
     take("import", dialog)
+    dialog.ok.click()
+    driver.settle()
+    assert window.document is not None
+    window.document.edit("plan", lambda project: project.with_planned(0, PlannedProject("CRM rewrite")))
+    header, _, second, *rows = synthetic.read_text(encoding="utf-8").splitlines()
+    newer = [
+        header,
+        second + "0",
+        *rows,
+        *(rows[-1].replace(rows[-1].partition(",")[0], name) for name in ("CRM rewrite", "Kiosk")),
+    ]
+    synthetic.write_text("\n".join(newer), encoding="utf-8")
+    window.files.open_path(synthetic)
+    driver.settle()
+    dialog = window.findChildren(ImportDialog)[0]
+    dialog.changes.view.selectRow(1)
+    take("refresh", dialog)
     dialog.reject()
+    window.show_document(None)
     window.files.open_example()
     take("estimation")
     workspace = window.workspace

@@ -9,7 +9,7 @@ import pandas as pd
 
 from engine.cases.schema import Column
 from engine.errors import InputError, listed, quoted
-from engine.runtime.arrays import Ints
+from engine.runtime.arrays import Ints, Objects
 from engine.tables.categories import natural_order, rating_scale
 from engine.tables.column_reader import ColumnReader, Conventions
 from engine.tables.columns import Reading, level_type, read_column
@@ -50,7 +50,7 @@ def as_known(column: Column, values: pd.Series | None = None) -> KnownColumn:
 def read_into(
     column: Column,
     known: pd.Series | None,
-    cells: Sequence[object],
+    cells: Sequence[object] | Objects,
     row_numbers: Ints | None = None,
     style: ReadOptions = PLAIN_STYLE,
 ) -> Reading:

@@ -210,9 +210,9 @@ def _converted(
         rows = cases.rows_of(former[Kind.TEXT].values.index.to_numpy())
         cells[rows[rows >= 0]] = former[Kind.TEXT].values.to_numpy(dtype=object)[rows >= 0]
     earlier = former[column.kind].values if column.kind in former else read_cells(column, [""]).iloc[:0]
-    is_restored = np.isin(cases.ids, earlier.index)
+    is_restored = np.isin(cases.ids, earlier.index.to_numpy())
     cells[is_restored] = ""
-    reading = read_into(column, earlier, cells.tolist(), style=replace(style, decimal=".", day_first=True))
+    reading = read_into(column, earlier, cells, style=replace(style, decimal=".", day_first=True))
     if not is_restored.any():
         return reading.values, reading.unit
     restored, read = share_levels(column, earlier.reindex(cases.ids).reset_index(drop=True), reading.values)

@@ -213,7 +213,8 @@ def guess_roles(cases: CaseBase, effort: str | None, fixed_kinds: frozenset[str]
         and not naming.is_size(column.name)
         and _is_whole(cases.frame[column.name])
     ]
-    cases = set_kind(cases, [name for name in keys if name not in fixed_kinds], Kind.CATEGORY)
+    retyped = set_kind(cases, [name for name in keys if name not in fixed_kinds], Kind.CATEGORY)
+    cases = replace(retyped, provenance=cases.provenance)  # whole numbers lose nothing that must be put by
     return _without_leaks(cases, [column.name for column in cases.features])
 
 

@@ -35,7 +35,7 @@ def _files(arguments: Namespace, project: Project | None) -> list[tuple[Path, De
 
 def _cells(draft: Draft) -> list[dict[str, str]]:
     lines = draft.review.lines([Fate.CHANGED, Fate.KEPT]).fillna("") if draft.review else None
-    keys = {"What": "what", "Project": "project", "Column": "column", "Now": "old", "In the file": "new"}
+    keys = {"What": "what", "Project": "project", "Column": "column", "Was": "old", "In the file": "new"}
     return (
         []
         if lines is None

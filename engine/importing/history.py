@@ -146,7 +146,8 @@ def _keeping_text(cases: CaseBase, table: Table, name: str, taken: Ints, rows: I
     if name not in table.written or cases.column(name).kind is Kind.TEXT:
         return cases
     former = dict(cases.provenance.former.get(name, {}))
-    texts = table.written[name].iloc[taken].set_axis(cases.ids[rows[taken]])
+    texts = table.written[name][table.written[name].index.isin(taken)]
+    texts = texts.set_axis(cases.ids[rows[texts.index]])
     earlier = former.get(Kind.TEXT, Former(Column(name, Kind.TEXT, Role.IGNORED), texts.iloc[:0]))
     former[Kind.TEXT] = replace(earlier, values=pd.concat([earlier.values, texts]))
     return replace(cases, provenance=cases.provenance.with_former(name, former))

@@ -113,7 +113,7 @@ class Review:
             {"What": fate, "Project": self.names(changes.table, rows), "row": rows, "known": known}
         )
         return (
-            lines.assign(Now=[f"Planned as {self.finished[row]}" for row in rows])
+            lines.assign(Was=[f"Planned as {self.finished[row]}" for row in rows])
             if fate is Fate.FINISHED
             else lines
         )
@@ -124,7 +124,7 @@ class Review:
             rows = cells.rows[cells.is_taken == (fate is Fate.CHANGED)]
             old, new = changes.known[name].iloc[changes.known_of[rows]], changes.table[name].iloc[rows]
             values = {
-                "Now": pd.Series(old.tolist(), dtype=object),
+                "Was": pd.Series(old.tolist(), dtype=object),
                 "In the file": pd.Series(new.tolist(), dtype=object),
             }
             yield self._whole_rows(fate, rows).assign(Column=name, **values)
@@ -146,7 +146,7 @@ class Review:
             for fate in fates
             for part in ([self._whole_rows(fate, rows[fate])] if fate in rows else self._cells(fate))
         ]
-        columns = ["What", "Project", "Column", "Now", "In the file", "row", "known"]
+        columns = ["What", "Project", "Column", "Was", "In the file", "row", "known"]
         return pd.concat(
             [pd.DataFrame(), *(part.astype(object) for part in parts if len(part))], ignore_index=True
         ).reindex(columns=columns)

@@ -24,7 +24,7 @@ class Conventions:
 
 @dataclass
 class ColumnReader:
-    """`notes`, `questions` and `lost_cells` fill up as it is read."""
+    """`notes`, `questions` and `lost_rows` fill up as it is read."""
 
     heading: str
     survey: Survey
@@ -36,7 +36,7 @@ class ColumnReader:
     is_typed: bool = False  # the user is at hand, so nothing becomes a gap unasked
     notes: list[str] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
-    lost_cells: int = 0
+    lost_rows: list[int] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -78,7 +78,7 @@ class ColumnReader:
         """These rows become gaps. Where that matters, the user is asked first."""
         if not rows.any():
             return
-        self.lost_cells += int(rows.sum())
+        self.lost_rows += np.flatnonzero(rows).tolist()
         numbers = listed([f"{number:,}" for number in self.row_numbers[rows][:1000]])
         note = f"In {quoted(self.heading)}, {what} became a gap: row {numbers}."
         if self.is_typed or (matters and not self.is_lenient):

@@ -69,7 +69,7 @@ def _kind_of_numbers(reader: ColumnReader) -> Kind:
             len(text) > 15 or (text[:1] == "0" and text[1:2].isdigit()) for text in spelled
         ):
             return Kind.TEXT
-    if _names_code(name) and any(survey.texts):
+    if _names_code(name) and set(survey.texts) - {"", "0", "1"}:  # "Major release" may be a yes or a no
         return Kind.CATEGORY
     if plain is None:
         has_strays = survey.strays(
@@ -156,6 +156,8 @@ def _dates(reader: ColumnReader, conventions: Conventions) -> Reading:
 def _level_texts(reader: ColumnReader) -> list[str]:
     """A code is the same whether it was written as 2 or as 2.0. Beside 2.1, though, 2.0 is a version."""
     texts = reader.survey.texts
+    if not any("." in text for text in texts):
+        return texts
     wholes = [text.removesuffix(".0") if re.fullmatch(r"\d+\.0", text) else text for text in texts]
     return (
         texts

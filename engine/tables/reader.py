@@ -19,7 +19,7 @@ from engine.tables.arff_file import split_arff
 from engine.tables.column_reader import ColumnReader, Conventions
 from engine.tables.columns import Reading, guess_kind, read_column
 from engine.tables.delimited import LEGACY_ENCODINGS, decode, split_text
-from engine.tables.labels import match_key
+from engine.tables.labels import as_written, match_key
 from engine.tables.layout import Layout, find_layout
 from engine.tables.limits import read_bytes
 from engine.tables.matching import expected_headings, match_columns, namesake
@@ -49,7 +49,7 @@ class Table:
     notes: tuple[str, ...]
     questions: tuple[Question, ...]
     span_ends: Mapping[str, Floats]  # rows x (low, high), if the options keep spans
-    written: Mapping[str, pd.Series]  # the cells as text, of columns whose values do not keep all of it
+    written: Mapping[str, pd.Series]  # by row: the text of each cell whose value does not keep all of it
     mostly_unread: frozenset[str]  # columns in which over a quarter of the rows became gaps
 
     def asking_only_about(self, used: Collection[str]) -> Table:
@@ -152,15 +152,16 @@ def _kind(reader: ColumnReader) -> Kind:
     return (reader.known and reader.known.kind) or chosen or guess_kind(reader)
 
 
-def _written(reader: ColumnReader, kind: Kind, reading: Reading) -> pd.Series | None:
-    """Lists are sorted, spellings are merged and unreadable cells are dropped, but the text is kept."""
-    if not kind.has_levels and not reader.lost_cells:
-        return None
-    if not reader.lost_cells and set(reading.values.cat.categories).issuperset(
-        filter(None, reader.survey.texts)
-    ):
-        return None
-    return read_column(replace(reader, notes=[], questions=[]), Kind.TEXT, Conventions()).values
+def _written(reader: ColumnReader, kind: Kind, reading: Reading) -> pd.Series:
+    """Lists are sorted, spellings are merged and unreadable cells are dropped. This is their text, by row."""
+    survey, rows = reader.survey, np.array(reader.lost_rows, dtype=int)
+    if kind.has_levels:
+        levels = {"", *reading.values.cat.categories.to_numpy(dtype=object)}
+        rows = np.flatnonzero(np.array([text not in levels for text in survey.texts])[survey.codes])
+    rows = np.unique(rows)
+    return pd.Series(
+        [as_written(survey.distinct[code]) for code in survey.codes[rows]], index=rows, dtype="str"
+    )
 
 
 def interpret(sheets: Sequence[Sheet], options: ReadOptions, progress: Progress = SILENT) -> Table:
@@ -181,7 +182,7 @@ def interpret(sheets: Sequence[Sheet], options: ReadOptions, progress: Progress 
     for reader in readers:
         progress.check()
         readings[reader.name] = reading = read_column(reader, kinds[reader.name], conventions)
-        if (texts := _written(reader, kinds[reader.name], reading)) is not None:
+        if len(texts := _written(reader, kinds[reader.name], reading)):
             written[reader.name] = texts
     others = [quoted(other.name) for other in sheets if other is not sheet]
     notes = [
@@ -205,7 +206,7 @@ def interpret(sheets: Sequence[Sheet], options: ReadOptions, progress: Progress 
         tuple(question for reader in readers for question in reader.questions),
         {name: reading.span_ends for name, reading in readings.items() if reading.span_ends is not None},
         written,
-        frozenset(reader.name for reader in readers if 4 * reader.lost_cells > len(layout.rows)),
+        frozenset(reader.name for reader in readers if 4 * len(reader.lost_rows) > len(layout.rows)),
     )
 
 

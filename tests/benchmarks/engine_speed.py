@@ -3,6 +3,8 @@
 import tracemalloc
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import lightgbm
 import numpy as np
@@ -19,11 +21,11 @@ from engine.evaluation.trials import run_trials
 from engine.features.design import Design
 from engine.learners.families import LIGHTGBM
 from tests.benchmarks.harness import TARGETS, figure, in_new_process, timed
-from tests.data import DATA, as_cases, imported, projects, suite, suite_set
+from tests.data import DATA, as_cases, drafted, imported, project_from, projects, suite, suite_set
 
 WEIGHTS_AND_MIXUP = """
 from engine import make_estimator
-from tests.data import imported
+from tests.data import drafted, project_from, imported
 training = imported("CESAW_task_fact.csv").training
 make_estimator("shap-mixup").fit(training.features, training.effort).predict(training.features[:5])
 """
@@ -145,6 +147,19 @@ def growth():
         )
 
 
+def refreshing():
+    """The newer file has another effort in every hundredth row."""
+    frame = pd.read_csv(DATA / "CESAW_task_fact.csv", dtype=str)
+    effort = "task_actual_time_minutes"
+    frame.loc[::100, effort] = (frame[effort][::100].astype(float) + 7).astype(str)
+    with TemporaryDirectory() as folder:
+        frame.to_csv(newer := Path(folder, "newer.csv"), index=False)
+        first, project = timed(lambda: project_from(DATA / "CESAW_task_fact.csv"), 3)
+        again, draft = timed(lambda: drafted(newer, project), 3)
+    measured = f"{again / first:.2f}x its first import; {draft.summary}"
+    return figure("Refresh CESAW with 1% changed", measured, "2x", again <= 2 * first)
+
+
 def report():
     with_ranges(*projects())
     yield TARGETS
@@ -161,6 +176,7 @@ def report():
         "at most 10x",
         ours <= 10 * theirs,
     )
+    yield refreshing()
     seconds, memory, _ = in_new_process("-c", WEIGHTS_AND_MIXUP)
     yield figure(
         "SHAP weights and Mixup on CESAW", f"{memory:.2f} GB, {seconds:.0f} s", "1.5 GB", memory <= 1.5

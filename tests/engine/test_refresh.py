@@ -168,7 +168,7 @@ def test_one_changed_cell_is_one_change_with_or_without_names():
         frame.loc[7, "Effort (hours)"] = 123.0
         draft = drafted(frame.sample(frac=1, random_state=0).to_csv(index=False), project)
         (line,) = draft.review.lines([Fate.CHANGED]).to_dict("records")
-        assert (counts(draft), line["Now"], line["In the file"]) == (
+        assert (counts(draft), line["Was"], line["In the file"]) == (
             {"updated": 1, "unchanged": 29},
             project.cases.effort[7],
             123,

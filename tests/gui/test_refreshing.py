@@ -111,6 +111,17 @@ def test_the_dialog_shows_each_change_and_any_can_be_overruled(user):
     assert not user.document.project.differs_from(answered)
 
 
+def test_the_project_at_hand_stays_at_hand_when_another_finishes(user):
+    user.import_file(user.write("history.csv", HISTORY))
+    user.window.files.imports.import_planned(PLANNED + "Shop,900,COBOL\n")
+    user.dialog().ok.click()
+    tab = user.tab(EstimationTab)
+    tab.planned_list.select(1)
+    user.write("history.csv", HISTORY + GYM.format(6_000))
+    user.menu("Refresh")
+    assert tab.forecasting.planned.name == "Kiosk"
+
+
 def type_into_a_cell(user, text):
     table = user.tab(CaseBaseTab).table
     user.window.activateWindow()

@@ -26,17 +26,30 @@ class Forecasting(QObject):
     def __init__(self, parent: QObject, context: Context) -> None:
         super().__init__(parent)
         self._context, self._document = context, context.document
-        self.place = 0  # of the planned project at hand
+        self._place, self._listed = 0, context.document.project.planned
         self.fitting: LiveResult[Forecaster] = LiveResult(
             context.jobs, "fit", "Learning from your history", self.changed.emit
         )
         self._estimating: LiveResult[Estimate] = LiveResult(context.jobs, "estimate", "", self._record)
 
     @property
-    def planned(self) -> PlannedProject:
+    def place(self) -> int:
+        """Of the planned project at hand, which stays at hand when others come or go."""
         planned = self._document.project.planned
-        self.place = min(self.place, len(planned) - 1)
-        return planned[self.place]
+        if planned is not self._listed:
+            name, self._listed = self._listed[self._place].name, planned
+            places = (place for place, one in enumerate(planned) if one.name == name)
+            self._place = next(places, min(self._place, len(planned) - 1))
+        return self._place
+
+    @place.setter
+    def place(self, place: int) -> None:
+        self._listed = self._document.project.planned
+        self._place = min(place, len(self._listed) - 1)
+
+    @property
+    def planned(self) -> PlannedProject:
+        return self._document.project.planned[self.place]
 
     @property
     def estimate(self) -> Estimate | None:
