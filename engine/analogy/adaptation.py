@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from engine.analogy.retrieval import Retrieved
-from engine.runtime.arrays import Floats
+from engine.runtime.arrays import Floats, Ints
 from engine.runtime.progress import Progress
 
 if TYPE_CHECKING:
@@ -30,6 +30,8 @@ class Analogy:
 
 # From the fitted pipeline, projects x its features, and each project's analogues.
 Adapt = Callable[["Pipeline", Floats, list[Retrieved], Progress], list[Analogy]]
+# The same, but from the cases that may not be analogues.
+Find = Callable[["Pipeline", Floats, Ints | None], list[Retrieved]]
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Adaptation:
     uses_trend: bool = False  # then the pipeline has one, and estimates can go beyond the history
     uses_local_family: bool = False
     stand_in: str | None = None  # for a slow one: a quick adaptation whose errors are much the same
+    find: Find | None = None  # for one that needs other analogues than simply the nearest
 
     @property
     def is_slow(self) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from engine.analogy.methods import METHODS, as_method, calibrate_method, fit_method
 from engine.analogy.parameters import nested_parameters, with_parameter
+from engine.cases.own_estimate import find_own_estimate
 from engine.errors import InputError, listed, quoted
 from engine.features.encoding import as_frame, encode_frame
 from engine.features.history import FEWEST_CASES, History
@@ -53,6 +55,9 @@ class EffortEstimator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         ``recipe__k`` and ``recipe__weighting__kind``.
     seed : int, default=0
         The same seed gives the same estimates.
+    directions : dict of str to {"rising", "falling", "free", "auto"}, optional
+        For numbers and ordered categories, by name: which way effort may go as they grow. By default it may only
+        rise where the history shows it rising. Only a recipe with the "adjusted" adaptation heeds them.
 
     Attributes
     ----------
@@ -70,9 +75,15 @@ class EffortEstimator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     {'recipe__k': 1}
     """
 
-    def __init__(self, recipe: Recipe | str = DEFAULT_RECIPE, seed: int = 0) -> None:
+    def __init__(
+        self,
+        recipe: Recipe | str = DEFAULT_RECIPE,
+        seed: int = 0,
+        directions: Mapping[str, str] | None = None,
+    ) -> None:
         self.recipe = recipe
         self.seed = seed
+        self.directions = directions
 
     def _method(self) -> object:
         """What `recipe` stands for. Nothing is checked before `fit`."""
@@ -131,7 +142,7 @@ class EffortEstimator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
                 self.recipe = with_parameter(self._method(), name.removeprefix("recipe__"), params[name])
         return self
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None, dates: Any = None) -> Self:
         """Learn from past projects.
 
         Parameters
@@ -143,6 +154,9 @@ class EffortEstimator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             Their efforts, above zero, in any unit.
         groups : array-like of shape (n_projects,), optional
             Projects of one group stay together in the folds that calibrate the ranges.
+        dates : array-like of shape (n_projects,), optional
+            When each took place: dates, or numbers such as years. Ranges are then calibrated in time order, and
+            the recommended recipe corrects for drift.
 
         Returns
         -------
@@ -164,7 +178,10 @@ class EffortEstimator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         """
         method, frame = as_method(self.recipe), as_frame(X)
         _check_shapes(frame, y)
-        history = History.of(frame, y, groups)
+        history = History.of(frame, y, groups, dates=dates, directions=self.directions)
+        history = replace(
+            history, own_estimate=find_own_estimate(frame, history.effort[history.rows.argsort()])
+        )
         self.model_ = fit_method(method, self.seed, history)
         self.history_, self._fitted_with, self._calibration = history, (method, self.seed), Memo(1)
         self._columns, self.n_features_in_ = frame.columns, len(frame.columns)
@@ -281,7 +298,9 @@ class EffortEstimator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
 
-def make_estimator(name: Recipe | str = DEFAULT_RECIPE, seed: int = 0) -> EffortEstimator:
+def make_estimator(
+    name: Recipe | str = DEFAULT_RECIPE, seed: int = 0, directions: Mapping[str, str] | None = None
+) -> EffortEstimator:
     """Make an estimator of effort.
 
     Parameters
@@ -291,6 +310,8 @@ def make_estimator(name: Recipe | str = DEFAULT_RECIPE, seed: int = 0) -> Effort
         method: "atlm", "lp4ee", "forest" or "median".
     seed : int, default=0
         The same seed gives the same estimates.
+    directions : dict of str to {"rising", "falling", "free", "auto"}, optional
+        Which way effort may go as each named input grows; see `EffortEstimator`.
 
     Returns
     -------
@@ -308,4 +329,4 @@ def make_estimator(name: Recipe | str = DEFAULT_RECIPE, seed: int = 0) -> Effort
     >>> make_estimator("median").fit({"size": [10, 20, 30]}, [100, 200, 600]).predict({"size": [99]})
     array([200.])
     """
-    return EffortEstimator(as_method(name), seed)
+    return EffortEstimator(as_method(name), seed, directions)

@@ -36,12 +36,15 @@ class Pipeline:
     ) -> list[Analogy]:
         """`values` has a column for each feature of the history, used or not. `barred` cases are not retrieved."""
         recipe, values = self.recipe, values[:, self.columns]
+        adaptation = ADAPTATIONS[recipe.adaptation]
+        if adaptation.find:
+            return adaptation.adapt(self, values, adaptation.find(self, values, barred), progress)
         similarity, k = SIMILARITIES[recipe.similarity], recipe.k
         apart = similarity.distances(self.space, values, self.weights, recipe.rho)
         if barred is not None:
             apart[:, barred], k = np.inf, min(k, len(self.cases) - len(barred))
         found = [retrieve(row, similarity, k, recipe.threshold) for row in apart]
-        return ADAPTATIONS[recipe.adaptation].adapt(self, values, found, progress)
+        return adaptation.adapt(self, values, found, progress)
 
     def predict(self, values: Floats, progress: Progress = SILENT, barred: Ints | None = None) -> Floats:
         def estimate(block: slice) -> list[float]:
@@ -52,6 +55,11 @@ class Pipeline:
         return np.array(
             [effort for part in parallel_map(estimate, blocks(len(values), size)) for effort in part]
         )
+
+    def as_of(self, times: Floats) -> Floats:
+        """What turns estimates for today into estimates for these times."""
+        drift = self.trend and self.trend.linear_trend.drift
+        return np.exp(-drift.since(times)) if drift else np.ones(len(times))
 
     def quick(self) -> Pipeline:
         """Nearly the same estimates, without fitting a model for each."""

@@ -18,7 +18,9 @@ class Retrieved:
     cases: Ints
     distance: Floats
     similarity: Floats
-    share: Floats  # 1, or less for the cases that tie for the last place
+    share: (
+        Floats  # 1, or less for the cases that tie for the last place; or what an adaptation's `find` gives
+    )
 
     def thinned(self, most: int) -> Retrieved:
         """With at most that many of the tied cases, taken at even steps, and their shares raised to match."""

@@ -9,12 +9,13 @@ from engine.augmentation.imputation import impute_with_forests
 from engine.augmentation.mixup import Synthetic, mix_up
 from engine.errors import InputError
 from engine.features.history import History
-from engine.recipe import WEIGHTINGS, Recipe
+from engine.recipe import ADAPTATIONS, WEIGHTINGS, Recipe
 from engine.runtime.arrays import Floats, Ints
 from engine.runtime.memo import Memo, cached_property
 from engine.runtime.progress import SILENT, Progress
 from engine.selection.search import run_search
 from engine.trend.linear_trend import LinearTrend
+from engine.trend.screening import Screening, screen
 from engine.trend.trend import Trend
 from engine.weighting.importance import Attribution, shap_attribution
 
@@ -43,10 +44,22 @@ class Stages:
         )
         return history.columns_of(found.front[-1].features)
 
+    def _linear_trend_of(self, cases: History) -> LinearTrend:
+        return self.memo.get(
+            (cases.digest, LinearTrend, self.seed), lambda: LinearTrend.fit(cases, self.seed, self.progress)
+        )
+
+    @cached_property
+    def screening(self) -> Screening:
+        """A recipe without a trend takes every row as it stands, as the papers do."""
+        if not ADAPTATIONS[self.recipe.adaptation].uses_trend:
+            return Screening(self.history.keep(self.columns), np.arange(len(self.history)))
+        return screen(self.history, self.columns, self._linear_trend_of)
+
     @cached_property
     def real(self) -> History:
-        """The real cases, in those features and without gaps."""
-        cases = self.history.keep(self.columns)
+        """The real cases that pass the screening, in those features and without gaps."""
+        cases = self.screening.cases
         if self.recipe.imputation == "median":
             return cases.filled()
         return self.memo.get(
@@ -86,15 +99,14 @@ class Stages:
 
     @cached_property
     def linear_trend(self) -> LinearTrend:
-        return self.memo.get(
-            (self.real.digest, LinearTrend, self.seed),
-            lambda: LinearTrend.fit(self.real, self.seed, self.progress),
+        return self._linear_trend_of(
+            self.screening.cases if self.recipe.imputation == "median" else self.real
         )
 
     @cached_property
     def trend(self) -> Trend:
         return self.memo.get(
-            (self.cases.digest, Trend, self.seed),
+            (self.cases.digest, self.linear_trend, self.seed),
             lambda: Trend.fit(self.linear_trend, self.cases, self.seed, self.progress),
         )
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -32,12 +32,13 @@ class Synthetic:
     def added_to(self, cases: History) -> History:
         """The real cases first. A synthetic case stands in no row of the user's table."""
         rows = np.concatenate([cases.rows, np.full(len(self), -1)])
-        return History(
-            cases.features,
-            np.vstack([cases.values, self.values]),
-            np.concatenate([cases.effort, self.effort]),
-            None,
-            rows,
+        return replace(
+            cases,
+            values=np.vstack([cases.values, self.values]),
+            effort=np.concatenate([cases.effort, self.effort]),
+            groups=None,
+            rows=rows,
+            times=None,
         )
 
 

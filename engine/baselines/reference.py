@@ -42,5 +42,8 @@ class ReferenceModel:
         estimates = self.model(np.where(np.isnan(values), self.fill_values, values))
         return np.clip(estimates, self.effort.min() / FARTHEST, self.effort.max() * FARTHEST)
 
+    def as_of(self, times: Floats) -> Floats:
+        return np.ones(len(times))
+
     def quick(self) -> ReferenceModel:
         return self

@@ -12,6 +12,7 @@ import pandas as pd
 
 from engine.cases.cells import as_numbers, levels_of
 from engine.cases.filters import RowFilter
+from engine.cases.own_estimate import find_own_estimate
 from engine.cases.provenance import Provenance
 from engine.cases.schema import Column, Role
 from engine.cases.targets import EFFORT, Target
@@ -215,7 +216,14 @@ class CaseBase:
 
     @cached_property
     def history(self) -> History:
-        return History.of(self.training.features, self.training.effort, self.training.groups)
+        training, date = self.training, self.with_role(Role.DATE)
+        return History.of(
+            training.features,
+            training.effort,
+            training.groups,
+            dates=self.frame[date.name].iloc[training.rows] if date else None,
+            own_estimate=find_own_estimate(training.features, training.effort),
+        )
 
     @cached_property
     def fingerprint(self) -> str:

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from engine.features.direction import Direction
 from engine.tables.options import Kind
 from engine.units import TIME, Clock, Unit, as_unit, clock_of, split_heading
 
@@ -46,6 +47,7 @@ class Column(Struct, frozen=True, forbid_unknown_fields=True):
     unit: str = ""
     labels: tuple[tuple[str, str], ...] = ()  # (code, what it stands for)
     heading: str = ""  # what its file calls it, if it has been renamed
+    direction: Direction = Direction.AUTO  # which way effort may go as it grows
 
     @property
     def measured_in(self) -> Unit | None:
@@ -56,6 +58,10 @@ class Column(Struct, frozen=True, forbid_unknown_fields=True):
         return replace(
             unit, clock=Clock.WORK if self.role is Role.EFFORT else unit.clock or clock_of(self.name)
         )
+
+    @property
+    def may_have_direction(self) -> bool:
+        return self.role is Role.FEATURE and self.kind in (Kind.NUMBER, Kind.ORDERED, Kind.DATE)
 
     def label(self, level: str) -> str:
         return next((label for code, label in self.labels if code == level), level)

@@ -1,15 +1,20 @@
 """Reasons not to trust an estimate."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from engine.analogy.novelty import Novelty
+from engine.cases.casebase import CaseBase
 from engine.cases.cells import Value
-from engine.errors import listed, quoted
+from engine.errors import counted, listed, quoted
 from engine.features.history import History
 from engine.ranges.calibration import FEWEST_FOR_PROMISE, Calibration
 from engine.runtime.arrays import Floats
+from engine.tables.labels import as_text
+from engine.trend.screening import Suspect
+
+_MOST_SUSPECTS = 3
 
 
 def about_inputs(
@@ -45,3 +50,24 @@ def about_history(calibration: Calibration) -> Iterator[str]:
         )
     if (count := len(calibration.history)) < FEWEST_FOR_PROMISE:
         yield f"With only {count} past projects, the range is a rough guide: it cannot promise to hold 8 times in 10."
+
+
+def about_suspects(cases: CaseBase, suspects: Sequence[Suspect], is_screened: bool) -> Iterator[str]:
+    """Only a recipe with a trend sets them aside for its estimate; every recipe does for its range."""
+    for suspect in suspects[:_MOST_SUSPECTS]:
+        row = int(cases.training.rows[suspect.row])
+        name = cases.name_of(row)
+        name = name.lower() if name == f"Row {row + 1}" else f"{quoted(name)} (row {row + 1})"
+        if suspect.feature is None:
+            times = float(f"{max(suspect.factor, 1 / suspect.factor):.2g}")
+            fault = (
+                f"its effort is about {times:,.0f} times {'more' if suspect.factor > 1 else 'less'} than its"
+            )
+            fault, remedy = f"{fault} inputs suggest", "The row is left out."
+        else:
+            value = cases.frame[suspect.feature].iloc[row]
+            fault = f"its {quoted(suspect.feature)} of {as_text(value)} is unlike all the others"
+            remedy = "That cell counts as unknown."
+        yield f"Check {name} for a typing error: {fault}. {remedy if is_screened else ''}".strip()
+    if (more := len(suspects) - _MOST_SUSPECTS) > 0:
+        yield f"{counted(more, 'more cell')} of the history {'looks' if more == 1 else 'look'} as unlikely."

@@ -18,6 +18,7 @@ from engine.trend.trend import Trend
 from engine.weighting.explainer import Explainer
 
 _MOST_NAMED = 5
+DRIFT = "Drift over time"
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +60,9 @@ class Explanation:
             steps.append((counted(len(minor), "other input"), None, shares[minor].sum()))
         if is_notable:
             steps.append(("Unknown inputs, inferred", None, shares[unknown].sum()))
+        if isinstance(self.model, Trend) and (drift := self.model.linear_trend.drift):
+            steps.append((DRIFT, None, drift.today))
+            base -= drift.today
         levels = base + np.cumsum([0, *(share for _, _, share in steps)])
         path = [*(np.exp(levels.clip(-300, 300)) if self.multiplies else levels).tolist(), effort]
         names = [*((name, value) for name, value, _ in steps), ("The analogues' own results", None)]

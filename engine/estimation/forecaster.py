@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,10 +13,11 @@ from engine.analogy.novelty import Novelty
 from engine.analogy.pipeline import Pipeline, assemble
 from engine.analogy.stages import Stages
 from engine.cases.casebase import CaseBase
+from engine.cases.own_estimate import describe_overrun
 from engine.errors import InputError
 from engine.estimation import cautions
 from engine.estimation.drivers import Explanation
-from engine.evaluation.drift import check_drift
+from engine.evaluation.drift import check_drift, describe_correction
 from engine.features.encoding import encode_inputs
 from engine.features.history import History
 from engine.project.estimate import Analogue, Estimate, Range
@@ -44,6 +45,7 @@ class Forecaster:
     explanation: Explanation
     novelty: Novelty
     order: tuple[str, ...]  # of the features used, the most influential first
+    findings: tuple[str, ...]
     calibration: Calibration | None = None
     drift: str = ""
 
@@ -61,6 +63,7 @@ class Forecaster:
             Explanation.of(stages),
             novelty,
             stages.linear_trend.order,
+            tuple(_findings(history, pipeline)),
         )
         progress.partial(first)
         return replace(
@@ -71,10 +74,10 @@ class Forecaster:
         )
 
     def checked_for_drift(self, project: Project, progress: Progress = SILENT) -> Forecaster:
-        """For a slow recipe that is left to the evaluation."""
+        """A recipe with a trend has corrected it already. For a slow one it is left to the evaluation."""
         found = (
             None
-            if project.recipe.is_slow
+            if project.recipe.is_slow or self.pipeline.trend
             else check_drift(project.cases, project.recipe, project.seed, progress)
         )
         return replace(self, drift=found[1]) if found and found[0] else self
@@ -82,13 +85,16 @@ class Forecaster:
     def encode(self, planned: PlannedProject) -> Floats:
         return encode_inputs(self.history.features, planned.likely_inputs)
 
+    def _rows(self, cases: CaseBase) -> Ints:
+        """Where the pipeline's real cases stand in the case base."""
+        rows = self.pipeline.cases.rows
+        return np.asarray(cases.training.rows[rows[rows >= 0]])
+
     def barred(self, cases: CaseBase, planned: PlannedProject) -> Ints | None:
         """The cases that this project leaves out, and the synthetic ones that were mixed from them."""
         if not planned.left_out:
             return None
-        is_out = np.isin(
-            cases.ids[cases.training.rows[self.history.rows]], [one.case for one in planned.left_out]
-        )
+        is_out = np.isin(cases.ids[self._rows(cases)], [one.case for one in planned.left_out])
         if is_out.all():
             raise InputError("Every past project is left out as an analogue. Tick at least one again.")
         synthetic = self.pipeline.synthetic
@@ -111,6 +117,8 @@ class Forecaster:
         analogy = self.pipeline.analogies(values[None], barred, progress)[0]
         used, calibration = values[self.pipeline.columns], self.calibration
         notes = [*(cautions.about_history(calibration) if calibration else ())]
+        if calibration:
+            notes += cautions.about_suspects(project.cases, calibration.suspects, bool(self.pipeline.trend))
         notes += cautions.about_inputs(self.pipeline.cases, self.novelty, inputs, used)
         if analogy.fell_back and not np.isnan(used).all():
             notes.append(
@@ -126,6 +134,7 @@ class Forecaster:
             drivers=self.explanation.drivers(used, inputs, analogy.effort),
             drivers_multiply=self.explanation.multiplies,
             cautions=tuple(filter(None, [*notes, self.drift])),
+            findings=self.findings,
             range=self._range(calibration, planned, values, analogy.effort, barred, progress)
             if calibration
             else None,
@@ -173,12 +182,11 @@ class Forecaster:
     def _analogues(
         self, cases: CaseBase, analogy: Analogy, values: Floats, most: int | None
     ) -> tuple[Analogue, ...]:
-        pipeline, found, real = self.pipeline, analogy.found, len(self.history)
+        pipeline, found, rows = self.pipeline, analogy.found, self._rows(cases)
         listed = np.sort(np.argsort(-analogy.weights, kind="stable")[:most])
         differences = pipeline.space.differences(values, found.cases[listed])
         telling = np.where(differences > _NOTICEABLE, differences**2 * pipeline.weights, 0)
-        rows = cases.training.rows[self.history.rows]
-        analogues = []
+        analogues, real = [], len(rows)
         for place, case, terms in zip(listed, found.cases[listed].tolist(), telling, strict=True):
             parents = (
                 tuple(map(cases.name_of, rows[pipeline.synthetic.parents[case - real]]))
@@ -200,6 +208,13 @@ class Forecaster:
                 )
             )
         return tuple(analogues)
+
+
+def _findings(history: History, pipeline: Pipeline) -> Iterator[str]:
+    if history.own_estimate:
+        yield describe_overrun(history.values[:, history.names.index(history.own_estimate)], history.effort)
+    if pipeline.trend and (drift := pipeline.trend.linear_trend.drift) and drift.is_notable:
+        yield describe_correction(drift)
 
 
 def input_order(project: Project, memo: Memo, progress: Progress = SILENT) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.analogy.pipeline import fit_pipeline
 from engine.features.history import History
-from engine.ranges.spread import CHANCES, Spread
+from engine.ranges.spread import CHANCES, Spread, error_quantiles
 from engine.recipe import DEFAULT_RECIPE, RECIPES, Search
 from engine.runtime.progress import Progress
 from engine.selection.search import run_search
@@ -16,5 +16,5 @@ def warm_up(progress: Progress) -> None:
     pipeline = fit_pipeline(RECIPES[DEFAULT_RECIPE], history, 0, progress)
     pipeline.predict(history.values, progress)
     pipeline.space.differences(history.values[0], np.arange(2))
-    Spread(np.sort(random.random(8)), 1).factors(CHANCES)
+    Spread(error_quantiles(random.random(8)), 1).factors(CHANCES)
     run_search(history, Search(method="exact"), 0, progress)

@@ -7,19 +7,17 @@ from functools import partial
 
 import numpy as np
 
-from engine.analogy.methods import fit_method
 from engine.cases.casebase import CaseBase
 from engine.cases.cells import Value
 from engine.cases.profile import suits_log_axis
+from engine.estimation.cross_check import sound_checkers
 from engine.estimation.forecaster import Forecaster
 from engine.project.planned import PlannedProject, Uncertain
 from engine.runtime.arrays import Floats
 from engine.runtime.memo import Memo
 from engine.runtime.progress import SILENT, Progress
 
-CHECKERS = ("atlm", "forest")
 _DISAGREEMENT = 1.5  # a factor
-_CHECKED_CASES, _CHECKED_CELLS = 3_000, 200_000  # a second opinion must not hold up the first
 _MOST_BARS, _MOST_LEVELS, _POINTS = 8, 10, 25
 
 
@@ -84,14 +82,16 @@ class WhatIf:
         return sorted(responses, key=lambda one: -np.ptp(one.efforts))[:_MOST_BARS]
 
     def cross_check(self, effort: float, memo: Memo) -> tuple[dict[str, float], list[str]]:
-        """Two estimates that use no analogues, and which of them disagree with this one."""
-        history, seed, found = self.forecaster.history, self.forecaster.pipeline.seed, {}
-        sample = history.sample(min(_CHECKED_CASES, _CHECKED_CELLS // max(1, len(history.features))), seed)
-        for name in CHECKERS:
-            model = memo.get(
-                (history.digest, name, seed), partial(fit_method, name, seed, sample, self.progress)
-            )
-            found[name] = float(model.predict(self.forecaster.encode(self.planned)[None])[0])
+        """Up to two estimates that use no analogues, and which of them disagree with this one."""
+        forecaster, values = self.forecaster, self.forecaster.encode(self.planned)[None]
+        assert forecaster.calibration is not None
+        checkers = memo.get(
+            (forecaster.input_digest, sound_checkers),
+            partial(sound_checkers, forecaster.calibration, forecaster.pipeline.seed, self.progress),
+        )
+        # They know nothing of drift, so they get the recipe's correction for it.
+        today = 1 / forecaster.pipeline.as_of(np.array([np.nan]))[0]
+        found = {name: float(model.predict(values)[0] * today) for name, model in checkers.items()}
         return found, [
             name for name, other in found.items() if not 1 / _DISAGREEMENT <= other / effort <= _DISAGREEMENT
         ]

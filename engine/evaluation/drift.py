@@ -3,24 +3,42 @@
 import numpy as np
 
 from engine.analogy.methods import Method
+from engine.analogy.stages import Stages
 from engine.cases.casebase import CaseBase
 from engine.cases.schema import Role
 from engine.errors import InputError
 from engine.evaluation.significance import ALPHA, signed_rank_test
 from engine.evaluation.splits import Protocol, make_splits
 from engine.evaluation.trials import run_trials
+from engine.recipe import ADAPTATIONS, Recipe
 from engine.runtime.progress import SILENT, Progress
+from engine.trend.drift import Drift
 
 _FEWEST_CASES, _FEWEST_TESTED = 20, 8
 _NOTABLE = 1.15  # a smaller shift is not worth acting on, however certain
 
 
+def describe_correction(drift: Drift) -> str:
+    return (
+        f"The history has drifted: today a project takes {abs(np.expm1(drift.today)):.0%} "
+        f"{'more' if drift.today > 0 else 'less'} than a like one did over the history as a whole. "
+        "Estimates are corrected for that."
+    )
+
+
 def check_drift(
     cases: CaseBase, method: Method, seed: int, progress: Progress = SILENT
 ) -> tuple[bool, str] | None:
-    """Estimates the latest 40% from what came before. None if there are no dates, or too few."""
+    """Estimates the latest 40% from what came before. None if there are no dates, or too few.
+
+    A recipe with a trend says what it has corrected, if anything.
+    """
     if cases.with_role(Role.DATE) is None or cases.usable.sum() < _FEWEST_CASES:
         return None
+    if isinstance(method, Recipe) and ADAPTATIONS[method.adaptation].uses_trend:
+        drift = Stages(method, cases.history, seed, progress).linear_trend.drift
+        if drift and drift.is_notable:
+            return True, describe_correction(drift)
     try:
         splits = make_splits(cases, Protocol(scheme="time", test_share=0.4, folds=2), seed)
     except InputError:

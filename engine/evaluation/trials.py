@@ -11,6 +11,7 @@ from engine.analogy.methods import Method, calibrate_method, fit_method
 from engine.evaluation.splits import Split
 from engine.features.history import History
 from engine.metrics import Metrics, mean_metrics, score
+from engine.ranges.calibration import estimate_cases
 from engine.runtime.arrays import Bools, Floats, Ints
 from engine.runtime.memo import Memo
 from engine.runtime.parallel import parallel_map, processor_time
@@ -74,7 +75,7 @@ class _Outcome:
 def _run(
     method: Method,
     train: History,
-    values: Floats,
+    test: History,
     seed: int,
     progress: Progress,
     memo: Memo,
@@ -82,7 +83,8 @@ def _run(
 ) -> _Outcome:
     began = processor_time()
     model = fit_method(method, seed, train, progress, memo)
-    seconds, estimates, ranges = processor_time() - began, model.predict(values, progress), None
+    seconds, values, ranges = processor_time() - began, test.values, None
+    estimates = estimate_cases(model, values, test.times, progress)
     if with_ranges:
         spreads = calibrate_method(method, seed, train, model, progress).spreads(values, estimates, progress)
         ranges = np.array([spread.factors(_RANGE) for spread in spreads]).T * estimates
@@ -109,13 +111,13 @@ def run_trials(
 
     def run(split: Split) -> tuple[Ints, dict[str, _Outcome]]:
         tested = np.sort(np.random.default_rng(seed).permutation(split.test)[:MOST_TESTED])
-        train, values, shared = (
+        train, test, shared = (
             history.take(np.sort(place[split.train])),
-            history.values[place[tested]],
+            history.take(place[tested]),
             Memo(),
         )
         return tested, {
-            name: _run(method, train, values, seed, quiet, shared, name in ranged and not split.repeat)
+            name: _run(method, train, test, seed, quiet, shared, name in ranged and not split.repeat)
             for name, method in methods.items()
         }
 

@@ -53,6 +53,20 @@ def as_frame(table: Any) -> pd.DataFrame:
     return frame
 
 
+def as_times(dates: Any) -> Floats:
+    """Dates as years with a fraction. Numbers, such as years or sprints, stay as they are."""
+    try:
+        values = pd.Series(dates).infer_objects()
+        if values.dtype.kind in "iuf":
+            return np.asarray(values.replace([np.inf, -np.inf], np.nan).to_numpy(float, na_value=np.nan))
+        moments = pd.to_datetime(values, format="ISO8601", utc=True).dt
+    except (ValueError, TypeError) as error:
+        raise InputError(
+            "The dates must be one date, or one number such as a year, for each project."
+        ) from error
+    return np.asarray(moments.year + (moments.day_of_year - 1) / 366, dtype=float)
+
+
 def encode_frame(features: Sequence[Feature], frame: pd.DataFrame) -> Floats:
     if absent := [quoted(feature.name) for feature in features if feature.name not in frame]:
         raise InputError(f"The new projects lack the column {listed(absent)}. Use NaN for what is unknown.")

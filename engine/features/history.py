@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from engine.errors import InputError, listed, quoted
-from engine.features.encoding import as_frame, encode_frame, learn_feature
+from engine.features.direction import Direction, checked_directions
+from engine.features.encoding import as_frame, as_times, encode_frame, learn_feature
 from engine.features.feature import Feature
 from engine.features.kernel_codes import OWN
 from engine.runtime.arrays import Bools, Floats, Ints
@@ -27,14 +28,27 @@ class History:
     effort: Floats
     groups: Ints | None
     rows: Ints  # where each case stood in the table that it came from
+    times: Floats | None = None  # when each case took place, on any scale, with NaN for gaps
+    directions: Mapping[str, Direction] = field(default_factory=dict)  # those that the user has set
+    own_estimate: str | None = None  # the feature that holds what the team itself estimated
 
     @classmethod
-    def of(cls, table: Any, effort: Any, groups: Any = None, *, signed: bool = False) -> History:
+    def of(
+        cls,
+        table: Any,
+        effort: Any,
+        groups: Any = None,
+        *,
+        signed: bool = False,
+        dates: Any = None,
+        directions: Mapping[str, str] | None = None,
+        own_estimate: str | None = None,
+    ) -> History:
         """Sorts rows and columns, so that nothing learned can depend on the order of the user's file."""
         frame, target = as_frame(table), _checked_effort(effort, signed)
-        if len(frame) != len(target) or (groups is not None and len(groups) != len(target)):
+        if any(part is not None and len(part) != len(target) for part in (frame, groups, dates)):
             raise InputError(
-                f"There are {len(frame):,} rows of features, but another number of efforts or groups."
+                f"There are {len(frame):,} rows of features, but another number of efforts, groups or dates."
             )
         if len(target) < FEWEST_CASES:
             raise InputError(
@@ -44,9 +58,19 @@ class History:
             raise InputError("There is no feature to compare projects by.")
         features = tuple(learn_feature(name, frame[name]) for name in sorted(frame.columns))
         values = encode_frame(features, frame)
-        order = np.lexsort([*values.T[::-1], target])
+        times = None if dates is None else as_times(dates)
+        order = np.lexsort([*([] if times is None else [times]), *values.T[::-1], target])
         codes = None if groups is None else pd.factorize(np.asarray(groups)[order], use_na_sentinel=False)[0]
-        return cls(features, values[order], target[order], codes, order)
+        return cls(
+            features,
+            values[order],
+            target[order],
+            codes,
+            order,
+            None if times is None else times[order],
+            checked_directions(directions or {}, features),
+            own_estimate,
+        )
 
     def __len__(self) -> int:
         return len(self.effort)
@@ -69,14 +93,21 @@ class History:
     @cached_property
     def digest(self) -> bytes:
         """Equal for histories from which the same would be learned."""
-        parts = [self.values, self.effort, self.rows, np.empty(0) if self.groups is None else self.groups]
+        parts = [self.values, self.effort, self.rows, self.groups, self.times]
         return hashlib.sha256(
-            repr(self.features).encode() + b"".join(part.tobytes() for part in parts)
+            repr((self.features, sorted(self.directions.items()), self.own_estimate)).encode()
+            + b"|".join(b"" if part is None else part.tobytes() for part in parts)
         ).digest()
 
     def take(self, cases: Ints | Bools) -> History:
-        groups = None if self.groups is None else self.groups[cases]
-        return History(self.features, self.values[cases], self.effort[cases], groups, self.rows[cases])
+        return replace(
+            self,
+            values=self.values[cases],
+            effort=self.effort[cases],
+            groups=None if self.groups is None else self.groups[cases],
+            rows=self.rows[cases],
+            times=None if self.times is None else self.times[cases],
+        )
 
     def sample(self, most: int, seed: int) -> History:
         return self if len(self) <= most else self.take(stratified_sample(self.effort, most, seed))

@@ -26,7 +26,11 @@ class LogScale:
         is_logged, offset = np.zeros(len(cases.features), dtype=bool), np.zeros(len(cases.features))
         for column, (feature, values) in enumerate(zip(cases.features, cases.values.T, strict=True)):
             low, high = values.min(), values.max()
-            if feature.is_quantity and low >= 0 and ((values > low) & (values < high)).any():
+            if (
+                feature.is_quantity
+                and 0 <= low < high
+                and (low > 0 or ((values > 0) & (values < high)).any())
+            ):
                 is_logged[column], offset[column] = (
                     True,
                     0 if low > 0 else _ZERO_OFFSET * np.median(values[values > 0]),

@@ -61,6 +61,7 @@ class Estimate(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     drivers: tuple[Driver, ...] = ()
     drivers_multiply: bool = True  # or else they add
     cautions: tuple[str, ...] = ()
+    findings: tuple[str, ...] = ()  # what the history shows, and the estimate allows for
     # These come with the cross-validation, which for a slow recipe ends after the first estimate is shown.
     range: Range | None = None
     typical_error: float | None = None

@@ -3,26 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Protocol
 
 import numpy as np
 
-from engine.features.folds import inner_folds
+from engine.features.folds import folds_in_time, inner_folds
 from engine.features.history import History, stratified_sample
+from engine.features.kernel_codes import MISMATCH
 from engine.metrics import relative_errors
+from engine.ranges.doubt import Doubt
+from engine.ranges.errors import Errors
 from engine.ranges.spread import Spread
 from engine.runtime.arrays import Bools, Floats, Ints
+from engine.runtime.libraries import lazy_import
 from engine.runtime.memo import Memo, cached_property
 from engine.runtime.parallel import parallel_map
 from engine.runtime.progress import SILENT, Progress
+from engine.trend.drift import plausible_times
 from engine.trend.linear_trend import LinearTrend
+from engine.trend.screening import Suspect, screen
 
 FEWEST_FOR_PROMISE = 8  # with fewer cases, no error seen so far is rare enough to mark an 80% range
 _MOST_PAIRS, _FEWEST_TESTED = 150_000_000, 2_000  # tested x training cases; a large history tests a sample
 _MOST_MASKED = 200  # cases estimated again when the set of unknown inputs changes
-_LOCAL_ERRORS = 400  # with several times as many errors, those of similar estimates are used
+_FEWEST_ALIKE = 12  # errors of cases that knew as much as the project, for those alone to be used
+_LEAST_GAIN, _BY_CHANCE = 0.03, 0.05  # over the median, for a history to support an estimate
 
 
 class Model(Protocol):
@@ -31,44 +38,27 @@ class Model(Protocol):
 
     def predict(self, values: Floats, progress: Progress = SILENT) -> Floats: ...
 
+    def as_of(self, times: Floats) -> Floats: ...
+
     def quick(self) -> Model: ...
 
 
-@dataclass(frozen=True, eq=False)
-class _Errors:
-    """In order of the estimates."""
-
-    estimates: Floats
-    actual: Floats
-
-    @classmethod
-    def of(cls, estimates: Floats, actual: Floats) -> _Errors:
-        order = np.argsort(estimates, kind="stable")
-        return cls(estimates[order], actual[order])
-
-    def near(self, estimate: float) -> Spread:
-        """Small tasks and large ones go wrong differently, which only a large history can show."""
-        count = len(self.actual)
-        size = count if count < 3 * _LOCAL_ERRORS else max(_LOCAL_ERRORS, count // 5)
-        start = int(np.clip(np.searchsorted(self.estimates, estimate) - size // 2, 0, count - size))
-        estimates, actual = self.estimates[start : start + size], self.actual[start : start + size]
-        # Weighing by the estimate makes totals come out right; the cap keeps one giant from deciding.
-        weights = np.minimum(estimates, estimates[int(0.95 * (size - 1))])
-        return Spread(
-            np.sort(np.log(actual / estimates)),
-            max(float(weights @ (actual / estimates) / weights.sum()), 1.0),
-        )
+def estimate_cases(model: Model, values: Floats, times: Floats | None, progress: Progress = SILENT) -> Floats:
+    """Past cases are estimated for their own time. For one after the model's history, that is its today."""
+    estimates = model.predict(values, progress)
+    return estimates if times is None else estimates * model.as_of(times)
 
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    history: History
+    history: History  # with gaps for its wild cells
     columns: Ints
-    linear_trend: LinearTrend
+    doubt: Doubt
+    suspects: tuple[Suspect, ...]
     folds: list[tuple[Model, Ints]]
     estimates: Floats  # of the folds' tested cases
     medians: Floats  # of the cases that each was estimated from
-    follows_trend: bool
+    is_in_time_order: bool
     _masked: Memo = field(default_factory=lambda: Memo(64))
 
     @cached_property
@@ -79,53 +69,75 @@ class Calibration:
     def typical_error(self) -> float:
         return float(np.median(relative_errors(self.history.effort[self.tested], self.estimates)))
 
-    @property
+    @cached_property
     def beats_median(self) -> bool:
-        """Judged on ratios, so that one giant project cannot decide it."""
-        actual = self.history.effort[self.tested]
-        ours, theirs = (np.abs(np.log(actual / guesses)).mean() for guesses in (self.estimates, self.medians))
-        return bool(ours < 0.97 * theirs or not np.ptp(actual))
+        """By more than chance. It is judged on ratios, so that one giant project cannot decide it."""
+        actual, groups = self.history.effort[self.tested], self.history.groups
+        if not np.ptp(actual):
+            return True
+        ours, theirs = (np.abs(np.log(actual / guesses)) for guesses in (self.estimates, self.medians))
+        gains = theirs - ours
+        if groups is not None and len((found := np.unique(groups[self.tested], return_inverse=True))[0]) > 4:
+            gains = np.bincount(found[1], gains) / np.bincount(found[1])
+        score = gains.mean() * np.sqrt(len(gains) - 1) / (gains.std() + 1e-12)
+        is_clear = lazy_import("scipy.special").stdtr(len(gains) - 1, -score) < _BY_CHANCE
+        return bool(is_clear and ours.mean() < (1 - _LEAST_GAIN) * theirs.mean())
 
-    def _errors(self, unknown: Bools, progress: Progress) -> _Errors:
-        """The folds' errors when they, too, are not told what this project leaves unknown."""
+    def _errors(self, unknown: Bools, progress: Progress) -> Errors:
+        """The folds' errors when they know what this project knows: no more, and if possible no less."""
+        history, is_alike = self.history, np.ones(len(self.tested), dtype=bool)
+        main = self.columns[self.doubt.linear.importance.argmax()]
+        has_main = ~np.isnan(history.values[self.tested, main])
+        if not unknown[main] and has_main.sum() >= _FEWEST_ALIKE:
+            is_alike = has_main
+        alike = self.tested[is_alike]
         if not unknown.any():
-            return _Errors.of(self.estimates, self.history.effort[self.tested])
-        kept = self.tested[
-            stratified_sample(self.history.effort[self.tested], min(len(self.tested), _MOST_MASKED), 0)
-        ]
+            return Errors.of(self.estimates[is_alike], history.take(alike))
+        kept = alike[stratified_sample(history.effort[alike], min(len(alike), _MOST_MASKED), 0)]
         folds = [(model, tested[np.isin(tested, kept)]) for model, tested in self.folds]
         estimates = [
-            model.quick().predict(np.where(unknown, np.nan, self.history.values[tested]), progress)
-            for model, tested in folds
+            estimate_cases(model.quick(), np.where(unknown, np.nan, cases.values), cases.times, progress)
+            for model, cases in ((model, history.take(tested)) for model, tested in folds)
         ]
-        return _Errors.of(
-            np.concatenate(estimates), self.history.effort[np.concatenate([tested for _, tested in folds])]
-        )
+        return Errors.of(np.concatenate(estimates), history.take(np.concatenate([own for _, own in folds])))
 
     @cached_property
-    def _usual_uncertainty(self) -> float:
-        return float(np.minimum(self.linear_trend.model.inflation, 4).mean())
+    def _usual_levels(self) -> dict[int, Floats]:
+        """For each category whose levels recur: those levels. The folds' errors say nothing of a new one."""
+        found = {}
+        for column in self.columns[self.history.comparisons[self.columns] == MISMATCH].tolist():
+            levels, counts = np.unique(self.history.values[:, column], return_counts=True)
+            if np.count_nonzero(counts == 1) < len(self.history) / 4:
+                found[column] = levels
+        return found
 
     def spreads(self, values: Floats, estimates: Floats, progress: Progress = SILENT) -> list[Spread]:
         if not len(values):
             return []
-        is_used = np.isin(np.arange(values.shape[1]), self.columns)
-        unsure, beyond = self.linear_trend.uncertainty(values[:, self.columns])
-        # A model that follows the trend outside the history may be partly right; one that cannot is not.
-        # The folds' errors already cover a small step outside, and the usual amount of doubt.
-        added = np.maximum(np.abs(beyond) - np.sqrt(self.linear_trend.model.noise), 0) * (
-            0.25 if self.follows_trend else 1.0
-        )
-        scales = np.sqrt(np.clip((1 + unsure) / self._usual_uncertainty, 0.8, 4))
-        spreads = []
-        for unknown, estimate, scale, extra in zip(
-            np.isnan(values) & is_used, estimates, scales, added, strict=True
-        ):
-            usual = self._masked.get(unknown.tobytes(), partial(self._errors, unknown, progress)).near(
-                estimate
+        unknown = np.isnan(values) & np.isin(np.arange(values.shape[1]), self.columns)
+        for column, levels in self._usual_levels.items():
+            unknown[:, column] |= ~np.isin(values[:, column], levels)
+        widening = np.column_stack(self.doubt.widening(values[:, self.columns], estimates)).tolist()
+        return [
+            Spread(
+                *self._masked.get(mask.tobytes(), partial(self._errors, mask, progress)).near(estimate),
+                *wider,
             )
-            spreads.append(Spread(usual.errors, usual.mean_factor, float(scale), float(extra)))
-        return spreads
+            for mask, estimate, wider in zip(unknown, estimates, widening, strict=True)
+        ]
+
+
+def _within_budget(
+    folds: list[tuple[Ints, Ints]], cases: History, budget: int, seed: int
+) -> list[tuple[Ints, Ints]]:
+    """As few of the first folds as hold that many cases."""
+    if budget >= (tested := sum(len(test) for _, test in folds)):
+        return folds
+    folds = folds[: -(-budget * len(folds) // tested)]
+    return [
+        (train, test[stratified_sample(cases.effort[test], min(len(test), budget // len(folds)), seed)])
+        for train, test in folds
+    ]
 
 
 def calibrate(
@@ -139,18 +151,24 @@ def calibrate(
     follows_trend: bool = False,
 ) -> Calibration:
     """`fit` learns a model from some of the cases, and `columns` are the features that the final one uses."""
-    folds = inner_folds(history, 5 if is_slow or len(history) > 200 else 10, seed)
-    budget = 300 if is_slow else max(_MOST_PAIRS // len(history), _FEWEST_TESTED)
-    if budget < len(history):  # as few folds as hold that many cases
-        folds = folds[: -(-budget * len(folds) // len(history))]
-        folds = [
-            (train, test[stratified_sample(history.effort[test], min(len(test), budget // len(folds)), seed)])
-            for train, test in folds
-        ]
+    fitted = Memo()
+
+    def fit_linear(cases: History) -> LinearTrend:
+        return fitted.get(cases.digest, lambda: LinearTrend.fit(cases, seed, progress))
+
+    screening, values = screen(history, columns, fit_linear), history.values.copy()
+    values[np.ix_(screening.kept, columns)] = screening.cases.values
+    history = replace(
+        history, values=values, times=None if history.times is None else plausible_times(history.times)
+    )
+    cases, count = history.take(screening.kept), 5 if is_slow or len(screening.kept) > 200 else 10
+    in_time = folds_in_time(cases, count)
+    budget = 300 if is_slow else max(_MOST_PAIRS // len(cases), _FEWEST_TESTED)
+    folds = _within_budget(in_time or inner_folds(cases, count, seed), cases, budget, seed)
 
     def run(fold: tuple[Ints, Ints]) -> tuple[Model, Floats]:
-        model = fit(history.take(fold[0]), progress.muted())
-        return model, model.predict(history.values[fold[1]], progress.muted())
+        model, tested = fit(cases.take(fold[0]), progress.muted()), cases.take(fold[1])
+        return model, estimate_cases(model, tested.values, tested.times, progress.muted())
 
     results = []
     for result in parallel_map(run, folds):
@@ -159,9 +177,10 @@ def calibrate(
     return Calibration(
         history,
         columns,
-        LinearTrend.fit(history.keep(columns).filled(), seed, progress),
-        [(model, test) for (model, _), (_, test) in zip(results, folds, strict=True)],
+        Doubt(fit_linear(screening.cases), follows_trend),
+        screening.suspects,
+        [(model, screening.kept[test]) for (model, _), (_, test) in zip(results, folds, strict=True)],
         np.concatenate([estimates for _, estimates in results]),
-        np.concatenate([np.full(len(test), np.median(history.effort[train])) for train, test in folds]),
-        follows_trend,
+        np.concatenate([np.full(len(test), np.median(cases.effort[train])) for train, test in folds]),
+        bool(in_time),
     )

@@ -34,32 +34,37 @@ def _pinned(logs: Floats, chances: Floats, median: float) -> Floats:
     return np.asarray(logs - median * np.clip(1 - np.abs(chances - 0.5) / 0.4, 0, 1))
 
 
+def error_quantiles(errors: Floats, independent: int | None = None) -> Floats:
+    """At each of `CHANCES`, from log errors. Those of one group count as fewer `independent` ones."""
+    errors, count, chances = np.sort(errors), len(errors), CHANCES
+    student = _standard_quantiles(independent or count)[0]
+    # A normal deviation from the mean size of the errors, which one wild error sways less than their squares.
+    deviation = np.sqrt(np.pi / 2) * (np.abs(errors).sum() + _PRIOR_ERROR) / (count + 1)
+    fitted = student * deviation
+    # Conformal ranks, (n + 1)p. Past the largest error, the fitted curve says how the tail goes on.
+    ranks = np.arange(1, count + 1) / (count + 1)
+    inside = np.clip(chances, ranks[0], ranks[-1])
+    own = np.interp(inside, ranks, errors) + errors.std() * (student - np.interp(inside, chances, student))
+    # The steps between single errors are noise, so departures from the fitted curve are smoothed.
+    departure = _SMOOTHING @ (own - fitted)
+    own = _pinned(fitted + departure, chances, float(departure[len(chances) // 2]))
+    trust = (independent or count) / ((independent or count) + _SMOOTHING_CASES)
+    return np.asarray(fitted + (own - fitted) * trust)
+
+
 @dataclass(frozen=True, eq=False)
 class Spread:
-    errors: Floats  # sorted
+    quantiles: Floats  # of the usual log error, at each of `CHANCES`
     mean_factor: float  # expected over estimated effort
     scale: float = 1.0
-    added: float = 0.0  # a standard deviation, for going beyond the history
+    below: float = 0.0  # standard deviations that are added to either side, for going beyond the history
+    above: float = 0.0
     shifts: Floats | None = None  # equally likely changes of log effort, from inputs that are uncertain
 
     def _log_quantiles(self) -> Floats:
-        errors, count, chances = self.errors, len(self.errors), CHANCES
-        # A normal deviation from the mean size of the errors, which one wild error sways less than their squares.
-        deviation = np.sqrt(np.pi / 2) * (np.abs(errors).sum() + _PRIOR_ERROR) / (count + 1)
-        student, normal = _standard_quantiles(count)
-        fitted = student * deviation
-        # Conformal ranks, (n + 1)p. Past the largest error, the fitted curve says how the tail goes on.
-        ranks = np.arange(1, count + 1) / (count + 1)
-        inside = np.clip(chances, ranks[0], ranks[-1])
-        own = np.interp(inside, ranks, errors) + errors.std() * (
-            student - np.interp(inside, chances, student)
-        )
-        # The steps between single errors are noise, so departures from the fitted curve are smoothed.
-        departure = _SMOOTHING @ (own - fitted)
-        own = _pinned(fitted + departure, chances, float(departure[len(chances) // 2]))
-        blend = fitted + (own - fitted) * count / (count + _SMOOTHING_CASES)
-        side = np.sign(chances - 0.5)
-        return np.asarray(side * np.hypot(np.maximum(side * blend, 0) * self.scale, self.added * normal))
+        side, normal = np.sign(CHANCES - 0.5), _standard_quantiles(1)[1]
+        added = normal * np.where(side < 0, self.below, self.above)
+        return np.asarray(side * np.maximum(side * self.quantiles, 0) * self.scale + added)
 
     @cached_property
     def _curve(self) -> Floats:
@@ -80,7 +85,8 @@ class Spread:
     @property
     def expected_factor(self) -> float:
         """A wider spread has a higher mean."""
-        extra = (self.scale**2 - 1) * self.errors.var() + self.added**2
+        usual = np.ptp(np.interp([0.16, 0.84], CHANCES, self.quantiles)) / 2
+        extra = (self.scale * usual + min(self.below, self.above)) ** 2 - usual**2
         shifted = 1.0 if self.shifts is None else float(np.exp(self.shifts).mean())
         # A few errors can average below what the curve itself implies, even with its top tenth cut off.
         least = float(self.factors(np.minimum(np.arange(0.005, 1, 0.01), 0.9)).mean())

@@ -37,6 +37,7 @@ class Column(Record):
     unit: str
     labels: list[tuple[str, str]]
     heading: str = ""
+    direction: str = "auto"
 
 
 class Cells(Record):
@@ -259,6 +260,7 @@ class Estimate(Record):
     typical_error: float | None
     is_supported: bool
     target: str = "effort"
+    findings: list[str] = []
 
 
 class Commitment(Record):

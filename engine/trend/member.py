@@ -1,29 +1,30 @@
 """What a model must do to join the trend."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Protocol
 
 from engine.features.history import History
-from engine.runtime.arrays import Floats, Ints
+from engine.runtime.arrays import Floats
 from engine.runtime.progress import Progress
 
 
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """What a member learns from. It never sees a feature that has a direction, only their joint scope."""
+
+    cases: History  # the other features, on the log scale and without gaps
+    scope: Floats
+    target: Floats  # log effort as of today
+    knots: Floats
+
+
 class Member(Protocol):
-    """Predicts productivity: what is left of log effort after the linear model's level and effect of size.
+    """Gives profiles: projects x knots, in log effort. The trend bounds their slopes, so a member need not."""
 
-    Projects come on the trend's log scale, with NaN for what is unknown.
-    """
-
-    @property
-    def held_out(self) -> Floats:
-        """For every case, synthetic ones too: the prediction of it, made without it."""
-
-    def predict(self, logs: Floats) -> Floats: ...
-
-    def predict_without(self, logs: Floats, projects: Ints, cases: Ints) -> tuple[Floats, Floats]:
-        """As `predict`; and for each pair of a project and a case, as if that case were not in the history."""
+    def profiles(self, logs: Floats) -> Floats:
+        """For projects with the lesson's features, and NaN for what is unknown."""
 
 
-# From the cases on the log scale, their productivity, how many of the first are real and may be learned from,
-# and a seed.
-FitMember = Callable[[History, Floats, int, int, Progress], Member]
+# From a lesson and a seed: the member, its profiles of the lesson's cases, and those made without each case's group.
+FitMember = Callable[[Lesson, int, Progress], tuple[Member, Floats, Floats]]

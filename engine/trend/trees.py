@@ -1,7 +1,7 @@
 """Extremely randomised trees that split categories directly, and take unknown inputs.
 
-They are written here because the trend needs what scikit-learn's do not give: the prediction of just those trees
-that never saw a given case, quickly enough to follow every keystroke.
+They are written here because the trend needs what scikit-learn's do not give: a project's whole profile along the
+scope in one descent, quickly enough to follow every keystroke.
 """
 
 from __future__ import annotations
@@ -10,14 +10,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.features.history import History
 from engine.features.kernel_codes import ABSOLUTE, MISMATCH, OWN
 from engine.runtime.arrays import Bools, Floats, Ints
 from engine.runtime.compiled import compiled
 from engine.runtime.parallel import blocks, parallel_map
 from engine.runtime.progress import SILENT, Progress
+from engine.trend.member import Lesson
 
-_IN_BAG = 0.65
+_IN_BAG, _FEWEST_SPLIT, _FEWEST_GROUPS = 0.65, 4, 5
 _MOST_CANDIDATES = 48  # features tried at a split
 _FEATURE, _LEFT = 0, 1  # a node's links; the right child follows the left, and a leaf's feature is -1
 _CUT, _VALUE = 0, 1  # a node's numbers; an inner node's value is the share of its cases that went left
@@ -69,7 +69,8 @@ def _best_split(
 ) -> tuple[int, float]:
     width, best, best_cut, best_gain = len(comparisons), -1, 0.0, 0.0
     for candidate in range(min(width, _MOST_CANDIDATES)):
-        feature = candidate if width <= _MOST_CANDIDATES else int(_chance(key, -1 - candidate) * width)
+        is_drawn = width > _MOST_CANDIDATES and candidate > 0  # the first feature, the scope, is always tried
+        feature = int(_chance(key, -1 - candidate) * width) if is_drawn else candidate
         comparison, values = comparisons[feature], points[feature]
         cut = _random_cut(comparison, values, cases, key * 64 + candidate)
         count, left_total = 0, 0.0
@@ -124,21 +125,40 @@ def _grow(
 
 
 @compiled
-def _predict(comparisons: Ints, links: Ints, numbers: Floats, roots: Ints, values: Floats) -> Floats:
-    """Trees x projects. Where an input is unknown, each tree goes its own way, as often left as its cases did."""
-    found = np.empty((len(roots), len(values)))
+def _sum_profiles(
+    comparisons: Ints, links: Ints, numbers: Floats, roots: Ints, values: Floats, knots: Floats, unseen: Bools
+) -> Floats:
+    """Two tables of projects x knots: the sum over all trees, and over those marked in `unseen`, if it has rows.
+
+    Where an input is unknown, each tree goes its own way, as often left as its cases did.
+    """
+    sums, waiting = np.zeros((2, len(values), len(knots))), np.empty((len(knots), 2), np.int64)
     for tree, root in enumerate(roots):
         for project in range(len(values)):
-            node = root
-            while links[node, _FEATURE] >= 0:
-                feature = links[node, _FEATURE]
-                if np.isnan(values[project, feature]):
-                    is_left = _chance(node, 0) < numbers[node, _VALUE]
+            is_unseen = len(unseen) > 0 and unseen[project, tree]
+            node, start, end, depth = root, 0, len(knots), 0
+            while start < len(knots):
+                feature, left = links[node, _FEATURE], root + links[node, _LEFT]
+                if feature < 0:
+                    for knot in range(start, end):
+                        sums[0, project, knot] += numbers[node, _VALUE]
+                        sums[1, project, knot] += numbers[node, _VALUE] * is_unseen
+                    start, depth = end, depth - 1
+                    node, end = waiting[depth, 0], waiting[depth, 1]
+                elif feature == 0:
+                    middle = start
+                    while middle < end and knots[middle] <= numbers[node, _CUT]:
+                        middle += 1
+                    if start < middle < end:
+                        waiting[depth, 0], waiting[depth, 1] = left + 1, end
+                        end, depth = middle, depth + 1
+                    node = left + (middle == start)
+                elif np.isnan(values[project, feature - 1]):
+                    node = left + (_chance(node, 0) >= numbers[node, _VALUE])
                 else:
-                    is_left = _goes_left(comparisons[feature], values[project, feature], numbers[node, _CUT])
-                node = root + links[node, _LEFT] + (not is_left)
-            found[tree, project] = numbers[node, _VALUE]
-    return found
+                    value = values[project, feature - 1]
+                    node = left + (not _goes_left(comparisons[feature], value, numbers[node, _CUT]))
+    return sums
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,68 +167,68 @@ class Trees:
     links: Ints
     numbers: Floats
     roots: Ints
-    unseen: Bools  # cases x trees
-    held_out: Floats  # each case's prediction by the trees that never saw it
+    knots: Floats
+    reliance: float
 
-    def predict(self, logs: Floats) -> Floats:
-        return np.asarray(self.by_tree(logs).mean(axis=1))
+    def sums(self, logs: Floats, unseen: Bools) -> Floats:
+        return _sum_profiles(
+            self.comparisons,
+            self.links,
+            self.numbers,
+            self.roots,
+            np.ascontiguousarray(logs),
+            self.knots,
+            unseen,
+        )
 
-    def predict_without(self, logs: Floats, projects: Ints, cases: Ints) -> tuple[Floats, Floats]:
-        by_tree, unseen = self.by_tree(logs), self.unseen[cases]
-        return by_tree.mean(axis=1), np.einsum("ij,ij->i", by_tree[projects], unseen) / unseen.sum(axis=1)
-
-    def by_tree(self, values: Floats) -> Floats:
-        """Projects x trees."""
-        return _predict(
-            self.comparisons, self.links, self.numbers, self.roots, np.ascontiguousarray(values)
-        ).T
-
-
-def fit_trees(cases: History, target: Floats, learn_from: int, seed: int, progress: Progress) -> Trees:
-    """As a member of the trend."""
-    return grow_trees(cases.comparisons, cases.values, target, learn_from, seed, progress)
+    def profiles(self, logs: Floats) -> Floats:
+        total = self.sums(logs, np.empty((0, 0), dtype=bool))[0]
+        return np.asarray(total / len(self.roots) + self.reliance * self.knots)
 
 
-def grow_trees(
-    comparisons: Ints, values: Floats, target: Floats, learn_from: int, seed: int, progress: Progress = SILENT
-) -> Trees:
-    """From the first `learn_from` cases. Many cases need fewer trees, and coarser ones."""
-    count = int(np.clip(400_000 // learn_from, 40, 300))
-    fewest = 2 if learn_from < 2_000 else 6
-    values, points, random = (
-        np.ascontiguousarray(values),
-        np.ascontiguousarray(values.T),
-        np.random.default_rng(seed),
-    )
-    # Every case is left out of the same share of the trees.
-    unseen = np.ones((len(values), count), dtype=bool)
-    unseen[:learn_from] = random.permuted(
-        np.tile(np.arange(count) >= _IN_BAG * count, (learn_from, 1)), axis=1
-    )
+def _left_out(lesson: Lesson, count: int, seed: int) -> Bools:
+    """Cases x trees. Every case is left out of the same share of the trees, along with its group."""
+    units = np.arange(len(lesson.target))
+    if (groups := lesson.cases.groups) is not None and len(np.unique(groups)) >= _FEWEST_GROUPS:
+        units = np.unique(groups, return_inverse=True)[1]
+    pattern = np.tile(np.arange(count) >= _IN_BAG * count, (units.max() + 1, 1))
+    unseen = np.random.default_rng(seed).permuted(pattern, axis=1)[units]
     unseen[0, unseen.all(axis=0)] = False
+    return np.asarray(unseen)
 
-    def grow(trees: slice) -> tuple[list[tuple[Ints, Floats]], Floats]:
+
+def fit_trees(
+    lesson: Lesson, seed: int, progress: Progress = SILENT, *, reliance: float
+) -> tuple[Trees, Floats, Floats]:
+    """They learn what is left after this share of the scope. Many cases need fewer trees, and coarser ones."""
+    cases, target = len(lesson.target), lesson.target - reliance * lesson.scope
+    count, fewest = int(np.clip(100_000 // cases, 20, 100)), _FEWEST_SPLIT if cases < 2_000 else 10
+    comparisons = np.append(ABSOLUTE, lesson.cases.comparisons)
+    points = np.ascontiguousarray(np.vstack([lesson.scope, lesson.cases.values.T]))
+    unseen = _left_out(lesson, count, seed)
+
+    def grow(trees: slice) -> list[tuple[Ints, Floats]]:
         progress.check()
-        grown, totals = [], np.zeros(len(values))
-        for tree in range(count)[trees]:
-            left_out = unseen[:, tree]
-            grown.append(
-                _grow(
-                    comparisons,
-                    points,
-                    target,
-                    np.flatnonzero(~left_out),
-                    fewest,
-                    (seed % 2**20) * 512 + tree,
-                )
+        return [
+            _grow(
+                comparisons,
+                points,
+                target,
+                np.flatnonzero(~unseen[:, tree]),
+                fewest,
+                seed % 2**20 * 512 + tree,
             )
-            totals[left_out] += _predict(
-                comparisons, *grown[-1], np.zeros(1, dtype=np.int64), values[left_out]
-            )[0]
-        return grown, totals
+            for tree in range(count)[trees]
+        ]
 
-    parts = list(parallel_map(grow, blocks(count, 20_000 // learn_from)))
-    links, numbers = zip(*(tree for grown, _ in parts for tree in grown), strict=True)
+    def describe(block: slice) -> Floats:
+        progress.check()
+        return trees.sums(lesson.cases.values[block], unseen[block])
+
+    grown = [tree for part in parallel_map(grow, blocks(count, 20_000 // cases)) for tree in part]
+    links, numbers = zip(*grown, strict=True)
     roots = np.cumsum([0, *map(len, links[:-1])])
-    out_of_bag = sum(totals for _, totals in parts) / unseen.sum(axis=1)
-    return Trees(comparisons, np.concatenate(links), np.concatenate(numbers), roots, unseen, out_of_bag)
+    trees = Trees(comparisons, np.concatenate(links), np.concatenate(numbers), roots, lesson.knots, reliance)
+    total, out_of_bag = np.concatenate(list(parallel_map(describe, blocks(cases, 4_000))), axis=1)
+    line = reliance * lesson.knots
+    return trees, total / count + line, out_of_bag / np.maximum(unseen.sum(axis=1), 1)[:, None] + line

@@ -1,51 +1,106 @@
-"""The trend: a linear model of log effort, blended with members that learn productivity.
+"""The trend: a linear model of log effort, blended with members that need not be linear.
 
-The members predict what is left of log effort after the linear model's effect of size. So the blend follows size
-beyond the largest past project, which trees alone cannot.
+Every feature with a direction acts through one number, the scope, in which it is linear. The blend is a profile
+along the scope, whose slope is bounded. That is why more scope never costs less, and a small step stays small.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from engine.features.history import History
-from engine.runtime.arrays import Floats, Ints
-from engine.runtime.memo import cached_property
+from engine.runtime.arrays import Floats
 from engine.runtime.progress import SILENT, Progress
-from engine.trend.linear_trend import LinearTrend
-from engine.trend.member import FitMember, Member
+from engine.trend.linear_trend import LinearTrend, Parts
+from engine.trend.member import FitMember, Lesson, Member
+from engine.trend.profile import knots_along, positions, read_off, with_slopes_between
+from engine.trend.proportion import evidence_against
+from engine.trend.screening import robust_deviation
 from engine.trend.trees import fit_trees
 
-MEMBERS: tuple[FitMember, ...] = (fit_trees,)
+# The first trees learn productivity, and so keep to the linear effect of size. The second are mostly free of it.
+MEMBERS: tuple[FitMember, ...] = (partial(fit_trees, reliance=1.0), partial(fit_trees, reliance=0.3))
 # Before any data, the linear model counts for this many members. That belief is worth so many cases.
-_LINEAR_PRIOR, _PRIOR_CASES = 1.5, 30
-_ORDERINGS_BUDGET = 160  # coalitions for the members' Shapley values
+_LINEAR_PRIOR, _PRIOR_CASES = 2.0, 25
+_FARTHEST_TAUGHT = (
+    3.0  # usual residuals from the linear model, beyond which a case teaches the members no more
+)
+# A profile's slope along the scope. The least leaves the analogues room to flatten it.
+_LEAST_SLOPE, _MOST_SLOPE = 0.15, 2.5
+_MOST_ELASTICITY = 1.9  # of the estimate, which leaves its range room to widen
+_ORDERINGS_BUDGET = 120  # coalitions for the members' Shapley values
 
 
-def _blend(residuals: Sequence[Floats], real: int) -> tuple[Floats, Floats]:
-    """The share of each model, the linear one first, and the blend's residuals.
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """What the trend expects of some projects."""
 
-    Each member in turn is mixed into the blend so far, by least squares on the real cases' held-out residuals.
-    """
-    shares, blended = np.ones(1), residuals[0]
-    for earlier, own in enumerate(residuals[1:]):
-        gap = (blended - own)[:real]
-        best = np.clip(-(own[:real] @ gap) / (gap @ gap + 1e-12), 0, 1)
-        prior = (_LINEAR_PRIOR + earlier) / (_LINEAR_PRIOR + earlier + 1)
-        kept = float((real * best + _PRIOR_CASES * prior) / (real + _PRIOR_CASES))
-        shares, blended = np.append(kept * shares, 1 - kept), kept * blended + (1 - kept) * own
-    return shares, blended
+    expected: Floats  # log effort
+    scope: Floats
+    places: Floats  # among the knots
+    profiles: Floats
+    steepest: Floats  # the most that a profile may rise from one knot to the next
+
+
+def _shares(residuals: Floats) -> Floats:
+    """Of each model, the linear one first: by robust least squares on their held-out residuals, cases x models."""
+    count, models = residuals.shape
+    prior = np.append(_LINEAR_PRIOR, np.ones(models - 1)) / (_LINEAR_PRIOR + models - 1)
+    usual = residuals @ prior
+    products = (residuals.T / np.hypot(robust_deviation(usual), usual)) @ residuals
+    products += (1e-9 * np.trace(products) + 1e-12) * np.eye(models)
+    used, best = np.ones(models, dtype=bool), -prior
+    while (best < 0).any():
+        best = np.zeros(models)
+        best[used] = np.linalg.solve(products[np.ix_(used, used)], np.ones(used.sum()))
+        used &= best > 0
+    return np.asarray((count * best / best.sum() + _PRIOR_CASES * prior) / (count + _PRIOR_CASES))
+
+
+def _outlook(knots: Floats, parts: Parts, profiles: Floats) -> Outlook:
+    """Beyond the knots, effort goes on as the linear model has it."""
+    most = np.minimum(_MOST_SLOPE, _MOST_ELASTICITY / (parts.elasticity + 1e-12))
+    profiles, places = with_slopes_between(profiles, knots, _LEAST_SLOPE, most), positions(knots, parts.scope)
+    expected = read_off(profiles, places) + parts.scope - parts.scope.clip(knots[0], knots[-1])
+    return Outlook(expected, parts.scope, places, profiles, most * (knots[1] - knots[0]))
+
+
+def _deferring(shares: Floats, residuals: Floats, linear: LinearTrend) -> Floats:
+    """The members give way to the team's own estimate, unless they clearly do better."""
+    proportion = linear.proportion
+    if proportion is None or linear.logs.names[proportion.feature] != linear.logs.own_estimate:
+        return shares
+    known = ~linear.gaps[:, proportion.feature]
+    target = np.log(linear.logs.effort[known])
+    own = target - linear.logs.values[known, proportion.feature] - proportion.rate
+    members = shares[1:] * (1 - known.mean() * (1 - evidence_against(own, residuals[known] @ shares, target)))
+    return np.append(1 - members.sum(), members)
+
+
+def _deference(linear: LinearTrend, shares: Floats) -> float:
+    """How much of the trend is a plain proportion. Where that does best, the analogues have little to add."""
+    proportion = linear.proportion
+    return (
+        float(shares[0] * proportion.share * (~linear.gaps[:, proportion.feature]).mean())
+        if proportion
+        else 0.0
+    )
 
 
 @dataclass(frozen=True, eq=False)
 class Trend:
     linear_trend: LinearTrend
+    knots: Floats
     linear_share: float
     members: tuple[tuple[float, Member], ...]  # each with its share
-    residuals: Floats  # of each case's log effort, predicted without it
+    tolerance: float  # how far from the trend an analogue may lie and still be believed
+    # For every case, synthetic ones too:
+    scope: Floats
+    residuals: Floats  # its log effort as of today, less what the trend expects of it
 
     @classmethod
     def fit(
@@ -57,61 +112,76 @@ class Trend:
         members: Sequence[FitMember] = MEMBERS,
     ) -> Trend:
         """`cases` are the linear trend's, then any synthetic ones, from which nothing is learned."""
-        linear, real = linear_trend.model, len(linear_trend.logs)
-        logs, target = replace(cases, values=linear_trend.scale.apply(cases.values)), np.log(cases.effort)
-        predicted, due_to_size = linear.predict(logs.values)
-        of_linear = target - predicted
-        of_linear[linear.learned_from] *= linear.inflation
-        productivity = target - due_to_size - linear.intercept
-        fitted = [fit(logs, productivity, real, seed, progress) for fit in members]
-        shares, residuals = _blend([of_linear, *(productivity - one.held_out for one in fitted)], real)
-        return cls(
-            linear_trend, float(shares[0]), tuple(zip(shares[1:].tolist(), fitted, strict=True)), residuals
+        real, of_linear = linear_trend.logs, linear_trend.held_out
+        parts, target = linear_trend.parts(linear_trend.as_learned), np.log(real.effort)
+        knots, reach = knots_along(parts.scope), _FARTHEST_TAUGHT * robust_deviation(of_linear)
+        taught = target - of_linear + of_linear.clip(-reach, reach)
+        lesson = Lesson(real.keep(np.flatnonzero(~linear_trend.is_directed)), parts.scope, taught, knots)
+        fitted = [fit(lesson, seed + place, progress) for place, fit in enumerate(members)]
+        held_out = np.column_stack(
+            [of_linear, *(target - _outlook(knots, parts, unseen).expected for _, _, unseen in fitted)]
+        )
+        shares = _deferring(_shares(held_out), held_out, linear_trend)
+        weighted = list(zip(shares[1:].tolist(), fitted, strict=True))
+        profiles = shares[0] * (parts.rest[:, None] + knots) + sum(share * one[1] for share, one in weighted)
+        trend = cls(
+            linear_trend,
+            knots,
+            float(shares[0]),
+            tuple((share, one[0]) for share, one in weighted),
+            robust_deviation(held_out @ shares) * (1 - 0.8 * _deference(linear_trend, shares)),
+            parts.scope,
+            target - _outlook(knots, parts, profiles).expected,
+        )
+        return trend._with_synthetic(cases.take(np.arange(len(real), len(cases))))
+
+    def _with_synthetic(self, cases: History) -> Trend:
+        if not len(cases):
+            return self
+        linear = self.linear_trend
+        today = np.log(cases.effort) + (linear.drift.today if linear.drift else 0)
+        return replace(
+            self,
+            scope=np.append(self.scope, linear.parts(linear.scale.apply(cases.values)).scope),
+            residuals=np.append(self.residuals, today - self.outlook(cases.values).expected),
         )
 
-    @cached_property
-    def noise(self) -> float:
-        """A robust standard deviation of the residuals."""
-        return float(1.4826 * np.median(np.abs(self.residuals[: len(self.linear_trend.logs)]))) + 1e-6
+    def _outlook(self, logs: Floats, parts: Parts) -> Outlook:
+        free = logs[:, ~self.linear_trend.is_directed]
+        profiles = self.linear_share * (parts.rest[:, None] + self.knots)
+        return _outlook(
+            self.knots, parts, profiles + sum(share * one.profiles(free) for share, one in self.members)
+        )
 
-    @cached_property
-    def _slopes(self) -> Floats:
-        """The effect of size counts in full, since every member builds on it."""
-        linear = self.linear_trend.model
-        return np.asarray(linear.slopes * np.where(linear.is_size, 1.0, self.linear_share))
-
-    def adjust(self, values: Floats, analogues: list[Ints]) -> tuple[Floats, list[Floats]]:
-        """Each project's log effort by the trend, and the log of each of its analogues' adjusted effort.
-
-        That is actual x f(project) / f(analogue), with both predicted as if the analogue were not in the history.
-        """
-        linear, logs = self.linear_trend.model, self.linear_trend.scale.apply(values)
-        columns, counts = linear.columns(logs), list(map(len, analogues))
-        projects, cases = np.repeat(np.arange(len(values)), counts), np.concatenate(analogues)
-        expected = linear.intercept + columns @ self._slopes
-        adjusted = expected[projects] - self.linear_share * linear.influence_on(columns[projects], cases)
-        for share, member in self.members:
-            with_all, without = member.predict_without(logs, projects, cases)
-            expected, adjusted = expected + share * with_all, adjusted + share * without
-        return expected, np.split(adjusted + self.residuals[cases], np.cumsum(counts)[:-1])
+    def outlook(self, values: Floats) -> Outlook:
+        logs = self.linear_trend.scale.apply(values)
+        return self._outlook(logs, self.linear_trend.parts(logs))
 
     def shap_values(self, values: Floats) -> tuple[float, Floats]:
-        """For one project: the log effort of a typical one, and each feature's share of the difference.
+        """For one project: the log effort of a typical one today, and each feature's share of the difference.
 
-        The linear part's shares are exact. The members' are averaged over seeded orderings of the known features,
-        each of which adds up exactly.
+        They are averaged over seeded orderings of the known features, each of which adds up exactly. What is
+        inferred of the unknown features comes last, and is shared among them.
         """
-        linear, logs = self.linear_trend.model, self.linear_trend.scale.apply(values)
-        shares = linear.design.by_feature(linear.columns(logs[None])[0] * self._slopes)
-        known, random = np.flatnonzero(~np.isnan(logs)), np.random.default_rng(0)
+        linear, logs = self.linear_trend, self.linear_trend.scale.apply(values)
+        whole, effects, unknown = linear.parts(logs[None]), linear.effects(logs[None])[0], np.isnan(logs)
+        known, random = np.flatnonzero(~unknown), np.random.default_rng(0)
         forward = [
             random.permutation(known) for _ in range(max(_ORDERINGS_BUDGET // (2 * len(known) + 2), 1))
         ]
-        orderings = [*forward, *(ordering[::-1] for ordering in forward)]
-        for ordering in orderings:
-            coalitions = np.full((len(known) + 1, len(logs)), np.nan)
-            coalitions[1:, ordering] = np.where(np.tri(len(known), dtype=bool), logs[ordering], np.nan)
-            parts = (share * member.predict(coalitions) for share, member in self.members)
-            worth = sum(parts, np.zeros(len(coalitions)))
+        orderings, shares = [*forward, *(ordering[::-1] for ordering in forward)], np.zeros(len(logs))
+        turns = np.full((len(orderings), 1, len(logs)), len(logs))
+        for turn, ordering in zip(turns, orderings, strict=True):
+            turn[0, ordering] = np.arange(len(known))
+        is_in = (turns < np.arange(len(known) + 1)[:, None]).reshape(-1, len(logs))
+        parts = Parts(
+            is_in @ (effects * linear.is_directed),
+            linear.coefficients(unknown)[0] + is_in @ (effects * ~linear.is_directed),
+            whole.elasticity.repeat(len(is_in)),
+        )
+        worths = self._outlook(np.where(is_in, logs, np.nan), parts).expected.reshape(len(orderings), -1)
+        for ordering, worth in zip(orderings, worths, strict=True):
             shares[ordering] += np.diff(worth) / len(orderings)
-        return float(linear.intercept + worth[0]), shares
+        if unknown.any():
+            shares[unknown] = (self._outlook(logs[None], whole).expected[0] - worths[0, -1]) / unknown.sum()
+        return float(worths[0, 0]), shares

@@ -10,7 +10,7 @@ RANGE_TIPS = {
     "P80 budget": "A budget with an 80% chance of being enough.",
     "Expected": "The average outcome. Add up these, not 50/50 figures, which would leave a total short.",
 }
-_CHECKERS = {"atlm": "regression (ATLM)", "forest": "random forest"}
+_CHECKERS = {"atlm": "regression (ATLM)", "lp4ee": "linear programme (LP4EE)", "forest": "random forest"}
 UNSUPPORTED = "This history cannot support an estimate"
 
 
@@ -43,11 +43,15 @@ def equivalents(effort: float, unit: str, conversions: Conversions) -> str:
 
 
 def cross_check(others: dict[str, float], disagreeing: list[str], unit: str) -> str:
+    if not others:
+        return "No other method does well enough on this history to serve as a cross-check."
     said = " and ".join(
         f"a {_CHECKERS[name]} gives {formats.amount(effort, unit)}" for name, effort in others.items()
     )
     if not disagreeing:
-        return f"As a cross-check, {said}. They broadly agree."
+        return (
+            f"As a cross-check, {said}. {'They broadly agree' if len(others) > 1 else 'That broadly agrees'}."
+        )
     who = "Both disagree" if len(disagreeing) > 1 else f"The {_CHECKERS[disagreeing[0]]} disagrees"
     return f"As a cross-check, {said}. {who} with the estimate, so look at the analogues with care."
 

@@ -222,21 +222,16 @@ def test_the_nested_curve_takes_another_scorer_and_recipe():
 class Average:
     """A trend member: the mean productivity."""
 
-    target: np.ndarray
+    profile: np.ndarray
 
     @classmethod
-    def fit(cls, cases, target, learn_from, seed, progress):
-        return cls(target)
+    def fit(cls, lesson, seed, progress):
+        rates = lesson.target - lesson.scope
+        member, without = cls(rates.mean() + lesson.knots), (rates.sum() - rates) / (len(rates) - 1)
+        return member, member.profiles(rates), without[:, None] + lesson.knots
 
-    @property
-    def held_out(self):
-        return (self.target.sum() - self.target) / (len(self.target) - 1)
-
-    def predict(self, logs):
-        return np.full(len(logs), self.target.mean())
-
-    def predict_without(self, logs, projects, cases):
-        return self.predict(logs), self.held_out[cases]
+    def profiles(self, logs):
+        return np.tile(self.profile, (len(logs), 1))
 
 
 @pytest.mark.parametrize("members", [c for n in range(3) for c in combinations([*MEMBERS, Average.fit], n)])
@@ -246,7 +241,7 @@ def test_the_trend_takes_any_members(members):
     shares = [trend.linear_share, *(share for share, _ in trend.members)]
     assert (len(shares), sum(shares), min(shares) > 0) == (len(members) + 1, pytest.approx(1), True)
     # A case, adjusted to a project that is just like it, keeps its own effort.
-    expected, adjusted = trend.adjust(history.values, [np.array([case]) for case in range(40)])
-    assert np.exp(np.concatenate(adjusted)) == pytest.approx(history.effort)
+    expected = trend.outlook(history.values).expected
+    assert np.exp(expected + trend.residuals) == pytest.approx(history.effort)
     base, parts = trend.shap_values(history.values[7])
     assert base + parts.sum() == pytest.approx(expected[7])

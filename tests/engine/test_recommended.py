@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,10 +10,13 @@ from sklearn.model_selection import KFold, cross_val_predict
 from engine import InputError, make_estimator
 from engine.analogy.pipeline import fit_pipeline
 from engine.features.history import History
-from engine.ranges.spread import Spread
+from engine.ranges.spread import Spread, error_quantiles
 from engine.recipe import RECIPES
 from engine.trend.linear_trend import LinearTrend
-from engine.trend.trees import grow_trees
+from engine.trend.member import Lesson
+from engine.trend.profile import positions, read_off
+from engine.trend.proportion import held_out_rates
+from engine.trend.trees import fit_trees
 from tests.data import needs_data, projects, suite, suite_set
 
 FEATURES, EFFORT = projects(80)
@@ -37,48 +42,48 @@ def test_an_identical_analogue_is_not_adjusted():
 
 
 def test_the_closed_form_for_leaving_a_case_out_equals_refitting_without_it():
-    linear_trend = LinearTrend.fit(History.of(FEATURES, EFFORT), 0)
+    linear_trend = LinearTrend.fit(
+        History.of(FEATURES, EFFORT, directions=dict.fromkeys(["team", "noise"], "free")), 0
+    )
     linear, target = linear_trend.model, np.log(linear_trend.logs.effort)
     matrix = np.column_stack([np.ones(80), linear.columns(linear_trend.logs.values)])
-    fitted, precision = linear.predict(linear_trend.logs.values)[0], np.linalg.inv(linear.covariance)
+    precision, coefficients = np.linalg.inv(linear.covariance), np.append(linear.intercept, linear.slopes)
     for case in (3, 40, 79):
-        row = matrix[case]
-        weight = (1 - 1 / linear.inflation[case]) / (row @ linear.covariance @ row)
-        coefficients = np.append(linear.intercept, linear.slopes)
+        row, weight = matrix[case], linear.precisions[case]
         without = np.linalg.solve(
             precision - weight * np.outer(row, row), precision @ coefficients - weight * row * target[case]
         )
-        assert coefficients - linear.influence[case] == pytest.approx(without, abs=1e-6)
-        assert (target[case] - fitted[case]) * linear.inflation[case] == pytest.approx(
-            target[case] - row @ without
-        )
+        assert linear.held_out[case] == pytest.approx(target[case] - row @ without)
+
+
+def test_the_median_of_the_others():
+    for count in (3, 4, 9, 10):
+        rates = np.random.default_rng(count).normal(size=count).round(1)
+        assert held_out_rates(rates) == pytest.approx([np.median(np.delete(rates, n)) for n in range(count)])
 
 
 def test_the_trees_learn_as_well_as_scikit_learns_and_never_see_their_own_case():
-    random = np.random.default_rng(0)
+    random, knots = np.random.default_rng(0), np.linspace(0, 1, 12)
     values = random.random((600, 4))
     target = np.sin(6 * values[:, 0]) + (values[:, 1] > 0.5) + random.normal(0, 0.2, 600)
-    trees = grow_trees(np.zeros(4, dtype=np.int64), values[:300], target[:300], 300, 0)
+    cases = replace(History.of(values[:300, 1:], np.ones(300)), values=values[:300, 1:])
+    trees = fit_trees(Lesson(cases, values[:300, 0], target[:300], knots), 0, reliance=0)[0]
+    ours = read_off(trees.profiles(values[300:, 1:]), positions(knots, values[300:, 0]))
     theirs = ExtraTreesRegressor(random_state=0).fit(values[:300], target[:300]).predict(values[300:])
-    assert np.std(trees.by_tree(values[300:]).mean(axis=1) - target[300:]) < 1.1 * np.std(
-        theirs - target[300:]
-    )
+    assert np.std(ours - target[300:]) < 1.1 * np.std(theirs - target[300:])
     noise = random.normal(size=300)
-    assert (
-        abs(
-            np.corrcoef(grow_trees(np.zeros(4, dtype=np.int64), values[:300], noise, 300, 0).held_out, noise)[
-                0, 1
-            ]
-        )
-        < 0.2
-    )
+    _, seen, unseen = fit_trees(Lesson(cases, values[:300, 0], noise, knots), 0, reliance=0)
+    fits = [
+        np.corrcoef(read_off(one, positions(knots, values[:300, 0])), noise)[0, 1] for one in (seen, unseen)
+    ]
+    assert fits[0] > 0.6 > 0.2 > abs(fits[1])
 
 
 def test_shap_values_add_up_to_the_trend_and_find_the_true_factors():
     trend, names = MODEL.model_.trend, MODEL.history_.names
     values = np.array([3, 0, np.nan, 1000, 3.0])  # very high complexity, in C
     base, shares = trend.shap_values(values)
-    assert base + shares.sum() == pytest.approx(trend.adjust(values[None], [np.array([0])])[0][0])
+    assert base + shares.sum() == pytest.approx(trend.outlook(values[None]).expected[0])
     factors = dict(zip(names, np.exp(shares), strict=True))
     assert (factors["size"], factors["language"], factors["complexity"], factors["team"]) == pytest.approx(
         (4, 1.5, 1.45, 1), rel=0.2
@@ -127,7 +132,7 @@ def test_ranges_hold_on_small_histories(count):
 
 
 def test_quantiles_of_normal_errors_are_the_normal_ones():
-    spread = Spread(np.sort(np.random.default_rng(0).normal(0, 0.5, 20_000)), 1)
+    spread = Spread(error_quantiles(np.random.default_rng(0).normal(0, 0.5, 20_000)), 1)
     assert np.log(spread.factors(np.array([0.1, 0.5, 0.8, 0.975]))) == pytest.approx(
         [-0.641, 0, 0.421, 0.980], abs=0.02
     )

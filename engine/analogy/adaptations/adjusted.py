@@ -1,35 +1,95 @@
-"""Each analogue's effort is corrected by the trend, and the estimate is their robust geometric mean."""
+"""Each analogue's effort is corrected by the trend, and the estimate is their weighted geometric mean."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from engine.analogy.adaptation import Adaptation, Analogy
 from engine.analogy.retrieval import Retrieved
-from engine.recipe import ADAPTATIONS
-from engine.runtime.arrays import Floats
+from engine.analogy.similarity import Similarity
+from engine.recipe import ADAPTATIONS, SIMILARITIES
+from engine.runtime.arrays import Floats, Ints
 from engine.runtime.libraries import lazy_import
 from engine.runtime.progress import Progress
 
 if TYPE_CHECKING:
     from engine.analogy.pipeline import Pipeline
 
-_MOST_TIED = 200  # adjusted analogues; a larger tie is thinned evenly over its efforts
-_FARTHEST = np.log(1_000)  # an adjusted effort stays within this factor of the history's efforts
+_AGREEMENT = 0.7  # of the noise: an analogue that far from the trend counts half
+_FARTHEST = np.log(1_000)  # an estimate stays within this factor of the history's efforts
+
+
+@dataclass(frozen=True, eq=False)
+class _Weighed(Retrieved):
+    """Its shares are the final weights."""
+
+    expected: float  # the project's log effort, by the trend
+
+
+def _reach(similarity: Similarity, threshold: float | None) -> float:
+    """The squared distance up to which a case is that similar."""
+    if threshold is None:
+        return -1.0
+    distances = np.linspace(20, 0, 20_001)
+    return float(np.interp(threshold, similarity.from_distance(distances), distances) ** 2)
+
+
+def _find(pipeline: Pipeline, values: Floats, barred: Ints | None) -> list[Retrieved]:
+    smooth_weights = lazy_import("engine.analogy.smooth_weights").smooth_weights
+    trend, recipe, similarity = pipeline.trend, pipeline.recipe, SIMILARITIES[pipeline.recipe.similarity]
+    assert trend is not None
+    outlook, is_directed = trend.outlook(values), trend.linear_trend.is_directed
+    # The features with a direction are compared as one, by the scope, which has the sum of their weights.
+    known = ~np.isnan(values) * pipeline.weights
+    of_scope = known[:, is_directed].sum(axis=1) / np.maximum(known.sum(axis=1), 1e-300)
+    squares = similarity.distances(
+        pipeline.space, np.where(is_directed, np.nan, values), pipeline.weights, recipe.rho
+    )
+    squares *= squares * np.maximum(1 - of_scope, 0)[:, None]
+    k, reach = min(recipe.k, len(trend.scope)), _reach(similarity, recipe.threshold)
+    if barred is not None:
+        squares[:, barred], k = np.inf, min(k, len(trend.scope) - len(barred))
+    credit, found = 1 / (1 + (trend.residuals / (_AGREEMENT * trend.tolerance)) ** 2), []
+    for project, scale in enumerate(np.sqrt(of_scope / 2) / (trend.scope.std() + 1e-6)):
+        weights = smooth_weights(
+            squares[project],
+            scale * trend.scope,
+            scale * trend.knots,
+            outlook.places[project],
+            outlook.profiles[project],
+            outlook.steepest[project],
+            trend.residuals,
+            credit,
+            k,
+            reach,
+        )
+        cases = np.flatnonzero(weights > 1e-9)
+        apart = np.sqrt(
+            squares[project, cases] + (scale * (trend.scope[cases] - outlook.scope[project])) ** 2
+        )
+        order = np.argsort(apart, kind="stable")
+        cases, apart = cases[order], apart[order]
+        shares = weights[cases] / weights[cases].sum()
+        found.append(
+            _Weighed(cases, apart, similarity.from_distance(apart), shares, outlook.expected[project])
+        )
+    return list(found)
 
 
 def _adapt(pipeline: Pipeline, values: Floats, found: list[Retrieved], progress: Progress) -> list[Analogy]:
-    robust_weights = lazy_import("engine.analogy.robust_weights").robust_weights
-    trend, effort, found = pipeline.trend, pipeline.cases.effort, [one.thinned(_MOST_TIED) for one in found]
+    trend, effort, analogies = pipeline.trend, pipeline.cases.effort, []
     assert trend is not None
-    lowest, highest = np.log([effort.min(), effort.max()]) + np.array([-_FARTHEST, _FARTHEST])
-    analogies = []
-    for one, expected, logs in zip(found, *trend.adjust(values, [one.cases for one in found]), strict=True):
-        logs = logs.clip(lowest, highest)
-        weights = robust_weights(one.share, one.distance, logs, expected, trend.noise)
-        analogies.append(Analogy(float(np.exp(weights @ logs)), one, np.exp(logs), weights))
+    lowest, highest = np.log(effort.min()) - _FARTHEST, np.log(effort.max()) + _FARTHEST
+    for one in found:
+        assert isinstance(one, _Weighed)
+        correction = float(one.share @ (residuals := trend.residuals[one.cases]))
+        estimate = min(max(one.expected + correction, lowest), highest)
+        analogies.append(
+            Analogy(float(np.exp(estimate)), one, np.exp(estimate - correction + residuals), one.share)
+        )
     return analogies
 
 
@@ -38,10 +98,11 @@ ADAPTATIONS.add(
     Adaptation(
         "Adjusted",
         "Each analogue's actual effort is corrected for the ways in which this project differs, by a trend "
-        "learned from the whole history without that analogue. The estimate is the weighted geometric mean of "
-        "the adjusted efforts: multiply them, each raised to its weight.",
+        "learned from the whole history. The estimate is the weighted geometric mean of the adjusted efforts: "
+        "multiply them, each raised to its weight.",
         _adapt,
         uses_trend=True,
+        find=_find,
     ),
     position=7,
 )
