@@ -179,6 +179,8 @@ RECIPES: dict[str, Recipe] = {
     "shap-mixup": replace(ABLATION_BASELINE, weighting=_SHAP, mixup=_MIXUP),
 }
 DEFAULT_RECIPE = "recommended"
+# Raise this whenever the same recipe comes to give other figures, so that saved results no longer show as current.
+RECIPE_EDITION = 2
 
 
 _TITLES = {

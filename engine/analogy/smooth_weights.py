@@ -13,6 +13,7 @@ from engine.runtime.compiled import compiled
 
 _NEAR = 0.2  # added to a distance, so that one identical case does not silence all the others
 _MOST_TIED = 100  # a larger tie is thinned evenly over its efforts
+_MOST_STEPS = 40
 
 
 @compiled
@@ -76,3 +77,17 @@ def smooth_weights(
             weights[case] = (1 - passed) * weights[case] + passed * following[case]
         knot += way
     return weights
+
+
+@compiled
+def tilted(weights: Floats, residuals: Floats, mean: float) -> Floats:
+    """The closest weights, by relative entropy, that give the residuals this mean. Empty if there are none."""
+    gaps, tilt = residuals - mean, 0.0
+    for _ in range(_MOST_STEPS):
+        found = weights * np.exp(tilt * gaps - (tilt * gaps).max())
+        found /= found.sum()
+        miss = (found * gaps).sum()
+        if abs(miss) < 1e-12:
+            return np.asarray(found)
+        tilt -= miss / (found * gaps**2).sum()
+    return weights[:0]

@@ -17,6 +17,7 @@ from engine.cases.provenance import Provenance
 from engine.cases.schema import Column, Role
 from engine.cases.targets import EFFORT, Target
 from engine.errors import InputError, counted, quoted
+from engine.features.direction import Direction
 from engine.features.history import FEWEST_CASES, History
 from engine.runtime.arrays import Bools, Floats, Ints, Objects
 from engine.runtime.memo import cached_property
@@ -215,6 +216,12 @@ class CaseBase:
         return Training(features.reset_index(drop=True), self.effort[rows], groups, rows)
 
     @cached_property
+    def directions(self) -> dict[str, Direction]:
+        """Those that the user has set. One rests while its column is no ordered feature."""
+        columns = (column for column in self.columns if column.may_have_direction)
+        return {column.name: column.direction for column in columns if column.direction is not Direction.AUTO}
+
+    @cached_property
     def history(self) -> History:
         training, date = self.training, self.with_role(Role.DATE)
         return History.of(
@@ -222,6 +229,7 @@ class CaseBase:
             training.effort,
             training.groups,
             dates=self.frame[date.name].iloc[training.rows] if date else None,
+            directions=self.directions,
             own_estimate=find_own_estimate(training.features, training.effort),
         )
 
@@ -233,6 +241,8 @@ class CaseBase:
             if column.role in (Role.FEATURE, Role.DATE, Role.GROUP):
                 digest.update(msgspec.json.encode([column.name, column.kind, column.role]))
                 digest.update(self.digest_of(column.name))
+        if self.directions:
+            digest.update(msgspec.json.encode(self.directions))
         return digest.hexdigest()[:16]
 
     def digest_of(self, name: str) -> bytes:

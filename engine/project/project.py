@@ -23,7 +23,7 @@ from engine.project.planned import UNNAMED, FinishedProject, PlannedProject
 from engine.project.reconcile_inputs import reconcile_inputs
 from engine.project.results import Results
 from engine.project.source import Holds, Source
-from engine.recipe import DEFAULT_RECIPE, RECIPES, Recipe, Search, is_reserved
+from engine.recipe import DEFAULT_RECIPE, RECIPE_EDITION, RECIPES, Recipe, Search, is_reserved
 from engine.tables.labels import as_text
 from engine.tables.options import ReadOptions
 
@@ -105,8 +105,9 @@ class Project:
 
     def input_digest(self, *inputs: object) -> str:
         """A digest of the cases, the seed and whatever else a result depends on. Comparing it shows staleness."""
+        edition = [RECIPE_EDITION] * any(isinstance(one, Recipe | EvaluationPlan) for one in inputs)
         encoded = msgspec.json.encode(
-            [self.cases.fingerprint, self.seed, _departures(inputs)], order="sorted"
+            [self.cases.fingerprint, self.seed, _departures(inputs), *edition], order="sorted"
         )
         return hashlib.sha256(encoded).hexdigest()[:16]
 

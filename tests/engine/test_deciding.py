@@ -101,7 +101,7 @@ def test_what_if_agrees_with_changing_the_input():
                 PROJECT, PLANNED.with_input(response.name, value)
             ).effort == pytest.approx(effort)
     others, _ = what_if.cross_check(ESTIMATE.effort, memo := Memo())
-    assert what_if.cross_check(5 * max(others.values()), memo)[1] == ["atlm", "forest"]
+    assert what_if.cross_check(5 * max(others.values()), memo)[1] == list(others)
 
 
 def test_a_history_that_cannot_support_an_estimate_and_a_tiny_one_say_so():

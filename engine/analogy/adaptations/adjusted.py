@@ -10,6 +10,7 @@ import numpy as np
 from engine.analogy.adaptation import Adaptation, Analogy
 from engine.analogy.retrieval import Retrieved
 from engine.analogy.similarity import Similarity
+from engine.features.kernel_codes import TIE
 from engine.recipe import ADAPTATIONS, SIMILARITIES
 from engine.runtime.arrays import Floats, Ints
 from engine.runtime.libraries import lazy_import
@@ -35,6 +36,14 @@ def _reach(similarity: Similarity, threshold: float | None) -> float:
         return -1.0
     distances = np.linspace(20, 0, 20_001)
     return float(np.interp(threshold, similarity.from_distance(distances), distances) ** 2)
+
+
+def _on_the_nearest(weights: Floats, apart: Floats, residuals: Floats, k: int, reach: float) -> Floats:
+    """Two knots bring more than k analogues. Where the nearest k can give the very same estimate, they suffice."""
+    count = np.count_nonzero(apart**2 <= max(apart[:k][-1] ** 2, reach) + TIE)
+    tilted = lazy_import("engine.analogy.smooth_weights").tilted
+    fewer: Floats = tilted(weights[:count], residuals[:count], weights @ residuals)
+    return fewer if len(fewer) else weights
 
 
 def _find(pipeline: Pipeline, values: Floats, barred: Ints | None) -> list[Retrieved]:
@@ -72,7 +81,10 @@ def _find(pipeline: Pipeline, values: Floats, barred: Ints | None) -> list[Retri
         )
         order = np.argsort(apart, kind="stable")
         cases, apart = cases[order], apart[order]
-        shares = weights[cases] / weights[cases].sum()
+        shares = _on_the_nearest(
+            weights[cases] / weights[cases].sum(), apart, trend.residuals[cases], k, reach
+        )
+        cases, apart = cases[: len(shares)], apart[: len(shares)]
         found.append(
             _Weighed(cases, apart, similarity.from_distance(apart), shares, outlook.expected[project])
         )
