@@ -14,6 +14,7 @@ from engine.cases.cells import as_numbers, levels_of
 from engine.cases.filters import RowFilter
 from engine.cases.own_estimate import find_own_estimate
 from engine.cases.provenance import Provenance
+from engine.cases.reasons import Reason
 from engine.cases.schema import Column, Role
 from engine.cases.targets import EFFORT, Target
 from engine.errors import InputError, counted, quoted
@@ -24,8 +25,10 @@ from engine.runtime.memo import cached_property
 from engine.tables.labels import as_text
 from engine.tables.options import Kind
 from engine.units import effort_label, is_time
+from engine.vocabulary.fields import Fields
 
 NO_EFFORT = "No effort, or not above zero"
+NOTHING_FINISHED = "Nothing is finished, so there is nothing to learn from. Export the finished items too."
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +71,17 @@ class CaseBase:
 
     def with_role(self, role: Role) -> Column | None:
         return next((column for column in self.columns if column.role is role), None)
+
+    @cached_property
+    def fields(self) -> Fields:
+        """Which of a tracker's fields the columns are."""
+        return Fields({column.name: column.heading or column.name for column in self.columns})
+
+    @property
+    def is_all_unfinished(self) -> bool:
+        return bool(len(self)) and all(
+            Reason.of(why).code in ("unfinished", "incomplete") for why in self.exclusions
+        )
 
     @property
     def target_column(self) -> Column | None:
@@ -191,6 +205,8 @@ class CaseBase:
     def obstacle(self) -> str | None:
         """What stands in the way of any estimate."""
         effort = self.target_column
+        if self.is_all_unfinished:
+            return NOTHING_FINISHED
         if effort is None:
             return f"No column has the role of {self.target.name}, so there is nothing to estimate."
         if (usable := int(self.usable.sum())) < FEWEST_CASES:

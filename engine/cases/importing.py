@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.cases.casebase import CaseBase, included
+from engine.cases.casebase import NOTHING_FINISHED, CaseBase, included
 from engine.cases.cells import as_known
+from engine.cases.editing import set_unit
+from engine.cases.exports import effort_of_items, point_columns, refine_roles
 from engine.cases.provenance import Former, Provenance
 from engine.cases.roles import effort_rivals, guess_roles
 from engine.cases.rows import rows_that_are_not_cases
@@ -53,19 +55,27 @@ def find_column(cases: CaseBase, name: str) -> Column:
 
 
 def import_cases(
-    table: Table, source: str = "", effort: str | None = None, fixed_kinds: frozenset[str] = frozenset()
+    table: Table,
+    source: str = "",
+    effort: str | None = None,
+    fixed_kinds: frozenset[str] = frozenset(),
+    name: str | None = None,
 ) -> CaseBase:
     """Without `effort`, the effort column is guessed, and stays unset if the guess would be a toss-up."""
     cases = untouched(table, source)
     if effort is not None:
         effort = find_column(cases, effort).name
-    elif len(rivals := effort_rivals(cases)) == 1:
+    elif (effort := effort_of_items(cases)) is None and len(rivals := effort_rivals(cases)) == 1:
         effort = rivals[0].name
-    cases = guess_roles(cases, effort, fixed_kinds)
+    if effort in point_columns(cases):
+        cases = set_unit(cases, effort, "points")
+    cases = refine_roles(guess_roles(cases, effort, fixed_kinds), name)
     return replace(cases, exclusions=rows_that_are_not_cases(cases))
 
 
 def why_no_effort(cases: CaseBase) -> str:
+    if cases.is_all_unfinished:
+        return NOTHING_FINISHED
     rivals = [
         f"{quoted(one.name)} ({one.filled:,} of {len(cases):,} rows filled)" for one in effort_rivals(cases)
     ]

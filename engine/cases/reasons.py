@@ -43,7 +43,13 @@ SENTENCES = {
     "phase": "It looks like the effort of one phase.",
     "reveals": "Together with {names} it gives the effort away.",
     "twin": "It repeats {name}, which is known only afterwards.",
+    "activity": "The tracker changes it while the work is done, or afterwards.",
+    "spells-out": "Its cells contain the effort.",
+    "repeats": "It only repeats {name}.",
+    "with-sub-tasks": "It adds up another column over sub-tasks.",
+    "wording": "Items that read alike may take alike.",
     # Rows
+    "in-parent": "Counted in its story",
     "excluded": "You excluded it",
     "unusual": "Unusual effort",
     "duplicate": "Repeats another row",

@@ -1,5 +1,6 @@
 """A first guess at what each column is for, from its name and its values."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -44,9 +45,10 @@ def _is_sum_of_others(cases: CaseBase, name: str) -> bool:
     return any(reason.code in ("part", "near-part") for reason in leaks.reasons.values())
 
 
-def effort_rivals(cases: CaseBase) -> list[EffortCandidate]:
+def effort_rivals(cases: CaseBase, without: Collection[str] = ()) -> list[EffortCandidate]:
     """The one column that is clearly the effort, or those between which the user must choose."""
     likely = [one for one in effort_candidates(cases) if one.likeness >= _LEAST_LIKENESS and one.filled]
+    likely = [one for one in likely if one.name not in without]
     if not likely:
         return [
             one
@@ -99,12 +101,12 @@ def _shares_out_effort(values: pd.Series, effort: np.ndarray) -> bool:
     return pairs.drop_duplicates()["key"].duplicated().sum() > 0.05 * len(pairs)
 
 
-def _plain_role(column: Column, values: pd.Series) -> tuple[Role, str]:
-    """The role of a column that is neither the effort, an identifier nor a date."""
+def plain_role(column: Column, values: pd.Series, *, is_fair: bool = False) -> tuple[Role, str]:
+    """The role of a column that is neither the effort, an identifier nor a date. `is_fair` overrules its name."""
     filled = values.count()
     if column.kind is Kind.TEXT:
         return Role.IGNORED, Reason("free-text")
-    if reason := naming.hindsight(column.name, column.kind is Kind.NUMBER):
+    if not is_fair and (reason := naming.hindsight(column.name, column.kind is Kind.NUMBER)):
         return Role.AFTERWARDS, reason
     if unfinished_rows(column.name, values):
         return Role.AFTERWARDS, Reason("status")
@@ -176,7 +178,7 @@ def _date_roles(cases: CaseBase, others: list[Column]) -> dict[str, tuple[Role, 
     return roles
 
 
-def _assign(cases: CaseBase, roles: dict[str, tuple[Role, str]]) -> CaseBase:
+def assign_roles(cases: CaseBase, roles: dict[str, tuple[Role, str]]) -> CaseBase:
     columns = (
         changed(column, role=roles[column.name][0], reason=roles[column.name][1])
         if column.name in roles
@@ -204,8 +206,8 @@ def guess_roles(cases: CaseBase, effort: str | None, fixed_kinds: frozenset[str]
     roles = _date_roles(cases, others)
     roles |= _counter_roles(cases, [column for column in others if column.name not in roles])
     roles |= _identifier_roles(cases, [column for column in others if column.name not in roles])
-    roles |= {c.name: _plain_role(c, cases.frame[c.name]) for c in others if c.name not in roles}
-    cases = _assign(cases, roles)
+    roles |= {c.name: plain_role(c, cases.frame[c.name]) for c in others if c.name not in roles}
+    cases = assign_roles(cases, roles)
     keys = [
         column.name
         for column in cases.features
@@ -220,7 +222,7 @@ def guess_roles(cases: CaseBase, effort: str | None, fixed_kinds: frozenset[str]
 
 def _without_leaks(cases: CaseBase, names: list[str]) -> CaseBase:
     leaks = leaks_among_features(cases).reasons if names else {}
-    return _assign(cases, {name: (Role.AFTERWARDS, why) for name, why in leaks.items() if name in names})
+    return assign_roles(cases, {name: (Role.AFTERWARDS, why) for name, why in leaks.items() if name in names})
 
 
 def reconsider_roles(cases: CaseBase) -> CaseBase:
@@ -228,7 +230,7 @@ def reconsider_roles(cases: CaseBase) -> CaseBase:
     idle = [
         one for one in cases.columns if Reason.of(one.reason).code in ("empty", "almost-empty", "constant")
     ]
-    roles = {one.name: _plain_role(one, cases.frame[one.name]) for one in idle if one.kind is not Kind.DATE}
+    roles = {one.name: plain_role(one, cases.frame[one.name]) for one in idle if one.kind is not Kind.DATE}
     return _without_leaks(
-        _assign(cases, roles), [name for name, (role, _) in roles.items() if role is Role.FEATURE]
+        assign_roles(cases, roles), [name for name, (role, _) in roles.items() if role is Role.FEATURE]
     )

@@ -1,5 +1,8 @@
 """Rows of a tracker's export that are not finished projects."""
 
+from collections.abc import Collection
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -8,10 +11,16 @@ from engine.cases.casebase import CaseBase, included
 from engine.cases.counters import is_counter
 from engine.cases.reasons import Reason
 from engine.cases.schema import Role
+from engine.cases.statuses import naming_finished, unfinished_items
 from engine.runtime.arrays import Bools, Objects
 from engine.vocabulary import cell_meanings
 
-AUTOMATIC = ("unfinished", "incomplete", "repeat")  # the reasons that an import gives, and may take back
+AUTOMATIC = (
+    "unfinished",
+    "incomplete",
+    "repeat",
+    "in-parent",
+)  # the reasons that an import gives, and may take back
 
 
 def _unfinished_levels(name: str, values: pd.Series) -> list[str]:
@@ -65,9 +74,17 @@ def repeats(cases: CaseBase, among: Bools) -> Bools:
 
 def rows_that_are_not_cases(cases: CaseBase) -> Objects:
     reasons = included(len(cases))
-    for column in cases.columns:
-        for reason, rows in unfinished_rows(column.name, cases.frame[column.name]).items():
+    by_columns = (unfinished_rows(column.name, cases.frame[column.name]) for column in cases.columns)
+    for unfinished in by_columns if (of_items := unfinished_items(cases)) is None else [of_items]:
+        for reason, rows in unfinished.items():
             reasons[rows] = np.array([reason], dtype=object)
     if name := cases.with_role(Role.NAME):
         reasons[repeats(cases, reasons == "")] = np.array([Reason("repeat", name.name)], dtype=object)
     return reasons
+
+
+def with_finished(cases: CaseBase, statuses: Collection[str]) -> CaseBase:
+    """Exactly these statuses mean finished. Rows that the user excluded stay so."""
+    cases = naming_finished(cases, statuses)
+    is_automatic = [not why or Reason.of(why).code in AUTOMATIC for why in cases.exclusions]
+    return replace(cases, exclusions=np.where(is_automatic, rows_that_are_not_cases(cases), cases.exclusions))

@@ -47,6 +47,7 @@ class Column(Struct, frozen=True, forbid_unknown_fields=True):
     unit: str = ""
     labels: tuple[tuple[str, str], ...] = ()  # (code, what it stands for)
     heading: str = ""  # what its file calls it, if it has been renamed
+    finished: tuple[str, ...] = ()  # the statuses that mean finished, if the user has said
     direction: Direction = Direction.AUTO  # which way effort may go as it grows
 
     @property

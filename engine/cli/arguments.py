@@ -70,6 +70,24 @@ def _shared_options() -> _Parser:
     table.add_argument(
         "--days-a-month", type=float, metavar="N", help="in a person-month (default: the project's, or 20)"
     )
+    table.add_argument(
+        "--finished", metavar="STATUS", action="append", default=[], help="a status that means finished"
+    )
+    table.add_argument(
+        "--level", choices=["subtasks", "stories", "epics"], help="what counts as one item (default: stories)"
+    )
+    table.add_argument(
+        "--sum-by", metavar="COLUMN", help="add up time entries by this; 'none' keeps each one"
+    )
+    table.add_argument(
+        "--with",
+        dest="parts",
+        type=Path,
+        metavar="FILE",
+        action="append",
+        default=[],
+        help="more of the history, or its timesheet",
+    )
     table.add_argument("--all-rows", action="store_true", help="keep repeated and unfinished rows")
     return parser
 
@@ -120,6 +138,7 @@ def build_parser() -> argparse.ArgumentParser:
         command.add_argument(
             "history", type=Path, nargs=many, metavar="HISTORY", help="a table or a .precedent project"
         )
+    commands["inspect"].add_argument("more", type=Path, nargs="*", metavar="FILE", help="the same as --with")
     for name in ("estimate", "evaluate"):
         commands[name].add_argument(
             "--export", type=_export_file, metavar="FILE", help="also write the results to .xlsx or .csv"
@@ -131,7 +150,7 @@ def build_parser() -> argparse.ArgumentParser:
         type=Path,
         nargs="?",
         metavar="NEW",
-        help="a table with a row for each new project (default: the project's planned work)",
+        help="a table with a row for each new project (default: a project's planned work, an export's open items)",
     )
     commands["estimate"].add_argument(
         "--recipe", help="a recipe's name (default: the project's, or recommended)"

@@ -99,13 +99,13 @@ def _work(project: Project, arguments: Namespace) -> _Work:
     if path is None:
         if project.planned == Project.planned:
             raise InputError(
-                f"{arguments.history.name} has no planned work. Name a table of new projects after it."
+                f"{arguments.history.name} has no planned work or open item. Name a table of new projects after it."
             )
         return _Work(list(project.planned), [], [], [])
     refuse_to_overwrite(arguments.export, path)
     origin = Origin.read(path)
     with naming(path):
-        new, options, _ = read_for(project, origin, writing_style(arguments), Holds.PLANNED)
+        new, options, *_ = read_for(project, origin, writing_style(arguments), Holds.PLANNED)
         require_answers(new, options)
         return _Work(
             planned_from(cases, new),

@@ -10,7 +10,7 @@ from engine.cli.output import about_cases, as_json, table
 from engine.errors import InputError
 from engine.estimation.movement import describe, movements
 from engine.importing.changes import Rulings
-from engine.importing.draft import Destination, Draft
+from engine.importing.draft import Destination, Draft, Origin
 from engine.importing.refresh import files_to_refresh
 from engine.importing.review import Fate
 from engine.project.project import Project
@@ -23,14 +23,16 @@ _MOST_PRINTED = 20
 _COUNTS = ("added", "updated", "unchanged", "finished", "missing", "left_out")
 
 
-def _files(arguments: Namespace, project: Project | None) -> list[tuple[Path, Destination]]:
+def _files(arguments: Namespace, project: Project | None) -> list[tuple[Origin, Destination]]:
     if project is None and (arguments.planned or not arguments.files):
         raise InputError(f"There is no project {arguments.project.name} yet. Import a history into it first.")
     if project and not arguments.files:
         return files_to_refresh(project, arguments.project)
-    return [
-        (path, Destination.PLANNED if arguments.planned else Destination.HISTORY) for path in arguments.files
-    ]
+    destination = Destination.PLANNED if arguments.planned else Destination.HISTORY
+    origins = Origin.read_all(
+        [*arguments.files, *arguments.parts], decisions_of(arguments, destination).options
+    )
+    return [(origin, destination) for origin in origins]
 
 
 def _cells(draft: Draft) -> list[dict[str, str]]:
@@ -64,7 +66,7 @@ def run(arguments: Namespace) -> str:
         )
         draft = draft_of(file, decisions, project)
         project = draft.project
-        with naming(file):
+        with naming(Path(file.name)):
             require_effort(project)
         counts.update(draft.review.counts if draft.review else {"added": len(project.cases)})
         remarks = [*draft.notes, *filter(None, [draft.review.doubt if draft.review else ""])]

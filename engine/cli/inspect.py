@@ -5,10 +5,10 @@ from typing import Any
 
 from engine.cases.casebase import CaseBase
 from engine.cases.health import check_health
-from engine.cases.importing import why_no_effort
 from engine.cases.schema import Column, Role
-from engine.cli.loading import load_history
+from engine.cli.loading import about_missing_effort, load_history
 from engine.cli.output import about_cases, amount, as_json, table
+from engine.importing.backlog import backlog_rows
 from engine.tables.options import Kind
 
 
@@ -27,12 +27,14 @@ def run(arguments: Namespace) -> str:
     columns = [_describe(cases, column) for column in cases.columns]
     findings = [finding.message for finding in check_health(cases)]
     if effort is None:
-        findings = [f"{why_no_effort(cases)} Name the effort column with --effort."]
+        findings = [about_missing_effort(cases)]
+    waiting = len(backlog_rows(cases))
     if arguments.json:
         return as_json(
             {
                 "rows": len(cases),
                 "usable": int(cases.usable.sum()),
+                "open": waiting,
                 "set_aside": cases.set_aside_counts,
                 "effort": effort and effort.name,
                 "unit": cases.unit_name,
@@ -53,4 +55,15 @@ def run(arguments: Namespace) -> str:
         for one in columns
     ]
     listing = table(["Column", "Kind", "Role", "Gaps", "Mean", "Why"], rows)
-    return "\n\n".join(filter(None, [about_cases(cases), listing, "\n".join([*notes, *findings])]))
+    return "\n\n".join(
+        filter(
+            None,
+            [
+                about_cases(
+                    cases, [f"{waiting:,} open, which `estimate` takes as the planned work."] * bool(waiting)
+                ),
+                listing,
+                "\n".join([*notes, *findings]),
+            ],
+        )
+    )

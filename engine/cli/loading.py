@@ -8,11 +8,13 @@ from typing import TypeVar
 
 from msgspec.structs import replace as changed
 
-from engine.cases.casebase import included
+from engine.cases.casebase import CaseBase, included
 from engine.cases.editing import set_kind, set_role
 from engine.cases.importing import find_column, why_no_effort
+from engine.cases.rows import with_finished
 from engine.cases.schema import Role
 from engine.errors import InputError, listed, quoted
+from engine.importing.backlog import with_backlog
 from engine.importing.draft import Decisions, Destination, Draft, Origin, make_draft
 from engine.project.conversions import Conversions
 from engine.project.project import Project
@@ -21,6 +23,8 @@ from engine.runtime.file_types import is_project_file
 from engine.storage.archive import open_project
 from engine.tables.options import Kind, ReadOptions
 from engine.tables.reader import Table, naming
+from engine.trackers.hierarchy import Level
+from engine.trackers.reading import Shaping
 
 Choice = TypeVar("Choice", bound=StrEnum)
 _FLAGS = {
@@ -75,7 +79,17 @@ def decisions_of(arguments: Namespace, destination: Destination) -> Decisions:
         separator="\t" if arguments.separator in ("tab", "\\t") else arguments.separator,
         kinds=_assignments(arguments.kind, Kind),
     )
-    return Decisions(options, destination, effort, roles, arguments.all_rows)
+    sum_by = "" if (arguments.sum_by or "").casefold() == "none" else arguments.sum_by
+    shaping = Shaping(arguments.level and Level(arguments.level), sum_by)
+    return Decisions(
+        options,
+        destination,
+        effort,
+        roles,
+        arguments.all_rows,
+        shaping=shaping,
+        finished=tuple(arguments.finished),
+    )
 
 
 def require_answers(table: Table, options: ReadOptions) -> None:
@@ -85,9 +99,8 @@ def require_answers(table: Table, options: ReadOptions) -> None:
         raise InputError(f"{question.message} Correct it, or pass {' or '.join(flags)}.")
 
 
-def draft_of(path: Path, decisions: Decisions, project: Project | None = None) -> Draft:
-    origin = Origin.read(path)
-    with naming(path):
+def draft_of(origin: Origin, decisions: Decisions, project: Project | None = None) -> Draft:
+    with naming(Path(origin.name)):
         draft = make_draft(origin, decisions, project)
         require_answers(draft.table, draft.options)
         for name in decisions.options.kinds:
@@ -108,9 +121,11 @@ def overruled(project: Project, arguments: Namespace) -> Project:
     }.items():
         if find_column(cases, name).role is not role:
             cases = set_role(cases, [find_column(cases, name).name], role, style=style)
-    return project.with_cases(
+    cases = with_finished(cases, decisions.finished) if decisions.finished else cases
+    after = project.with_cases(
         replace(cases, exclusions=included(len(cases))) if arguments.all_rows else cases
     )
+    return with_backlog(after, project.cases)[0] if decisions.finished else after
 
 
 def refuse_to_overwrite(export: Path | None, path: Path) -> None:
@@ -122,13 +137,18 @@ def refuse_to_overwrite(export: Path | None, path: Path) -> None:
 
 def load_history(path: Path, arguments: Namespace) -> tuple[Project, tuple[str, ...]]:
     """The project, and the reader's notes on what it made of a table."""
+    project, notes, files = None, tuple[str, ...](), [*getattr(arguments, "more", ()), *arguments.parts]
     if is_project_file(path):
-        project, notes = open_project(path), tuple[str, ...]()
+        project = open_project(path)
         with naming(path):
             project = overruled(project, arguments)
-    else:
-        draft = draft_of(path, decisions_of(arguments, Destination.NEW))
-        project, notes = draft.project, draft.notes
+    decisions = decisions_of(arguments, Destination.HISTORY)
+    for origin in Origin.read_all(files if project else [path, *files], decisions.options):
+        draft = draft_of(
+            origin, decisions if project else replace(decisions, destination=Destination.NEW), project
+        )
+        project, notes = draft.project, (*notes, *draft.notes)
+    assert project is not None
     export = getattr(arguments, "export", None)
     if export:
         refuse_to_overwrite(export, path)
@@ -136,9 +156,13 @@ def load_history(path: Path, arguments: Namespace) -> tuple[Project, tuple[str, 
     return replace(project, seed=project.seed if arguments.seed is None else arguments.seed), notes
 
 
+def about_missing_effort(cases: CaseBase) -> str:
+    return why_no_effort(cases) + " Name the effort column with --effort." * (not cases.is_all_unfinished)
+
+
 def require_effort(project: Project) -> None:
     if project.cases.target_column is None:
-        raise InputError(f"{why_no_effort(project.cases)} Name the effort column with --effort.")
+        raise InputError(about_missing_effort(project.cases))
 
 
 def load_usable_history(path: Path, arguments: Namespace) -> tuple[Project, tuple[str, ...]]:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
@@ -11,8 +12,10 @@ from engine.cases.casebase import CaseBase, included
 from engine.cases.editing import set_role
 from engine.cases.importing import find_column, import_cases, reading_like, untouched
 from engine.cases.reasons import Reason
+from engine.cases.rows import with_finished
 from engine.cases.schema import Column, Role
-from engine.errors import counted
+from engine.errors import InputError, counted, listed
+from engine.importing.backlog import backlog_rows, with_backlog, without_counted_sub_tasks
 from engine.importing.changes import Rulings
 from engine.importing.history import merge_history
 from engine.importing.planned import merge_planned, reading_planned
@@ -25,18 +28,21 @@ from engine.tables.delimited import split_text
 from engine.tables.labels import match_key
 from engine.tables.limits import read_bytes
 from engine.tables.options import Kind, ReadOptions, Style
-from engine.tables.reader import Table, interpret, naming, split_data
+from engine.tables.reader import Table, naming, split_data
 from engine.tables.sheet import Sheet
+from engine.trackers.hierarchy import Level
+from engine.trackers.reading import Purpose, Shape, Shaping, belong_together, read_work
 
 _USED = frozenset(Role) - {Role.AFTERWARDS, Role.IGNORED}
 
 
 @dataclass(eq=False)
 class Origin:
-    """A file's bytes, or pasted text."""
+    """A file's bytes, or pasted text. Its `parts` are other files that make one table with it."""
 
     content: bytes | str
     path: Path | None = None
+    parts: tuple[Origin, ...] = ()
     _split: tuple[object, list[Sheet]] | None = None
 
     @classmethod
@@ -46,9 +52,28 @@ class Origin:
         with naming(origin):
             return cls(read_bytes(origin), origin.absolute())
 
+    @classmethod
+    def read_all(cls, paths: Sequence[Path], options: ReadOptions | None = None) -> list[Origin]:
+        """As one, if they are the parts of an export, or timesheets and their list."""
+        origins, options = list(map(cls.read, paths)), options or ReadOptions()
+        with suppress(InputError):  # which reading them one by one reports, with the file's name
+            if origins[1:] and belong_together([one.sheets(options) for one in origins], options):
+                return [origins[0].joined_by(origins[1:])]
+        return origins
+
+    def joined_by(self, others: Sequence[Origin]) -> Origin:
+        return replace(self, parts=(*self.parts, *others))
+
     @property
     def name(self) -> str:
-        return self.path.name if self.path else "Pasted table"
+        own = self.path.name if self.path else "Pasted table"
+        return listed([own, *(part.name for part in self.parts)], 3)
+
+    def table(
+        self, options: ReadOptions, shaping: Shaping, purpose: Purpose, progress: Progress
+    ) -> tuple[Table, Shape]:
+        sheets = [one.sheets(options, progress) for one in (self, *self.parts)]
+        return read_work(sheets, options, shaping, purpose, progress)
 
     def sheets(self, options: ReadOptions, progress: Progress = SILENT) -> list[Sheet]:
         key, known = (options.encoding, options.usual.encoding, options.separator), self._split
@@ -56,7 +81,7 @@ class Origin:
             if isinstance(self.content, str):
                 known = key, [split_text(self.content, options.separator, progress)]
             else:
-                known = key, split_data(self.content, self.name, options, progress)
+                known = key, split_data(self.content, self.path.name if self.path else "", options, progress)
             self._split = known
         return known[1]
 
@@ -79,6 +104,8 @@ class Decisions:
     roles: Mapping[str, Role] = field(default_factory=dict)
     keeps_all_rows: bool = False
     rulings: Rulings = field(default_factory=Rulings)
+    shaping: Shaping = field(default_factory=Shaping)
+    finished: tuple[str, ...] = ()  # the statuses that mean so
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,12 +116,16 @@ class Draft:
     preview: CaseBase
     project: Project
     review: Review | None = None  # unless the project is new
+    shape: Shape = field(default_factory=Shape)
 
     @property
     def summary(self) -> str:
         if self.review:
             return self.review.summary
-        return f"{counted(len(self.preview), 'row')}, {counted(len(self.preview.features), 'feature')}"
+        cases, features = self.preview, counted(len(self.preview.features), "feature")
+        if waiting := len(backlog_rows(cases)):
+            return f"{int(cases.usable.sum()):,} finished to learn from, {waiting:,} open to estimate, {features}"
+        return f"{counted(len(cases), 'row')}, {features}"
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -102,7 +133,7 @@ class Draft:
 
 
 def _remembering(
-    project: Project, origin: Origin, table: Table, options: ReadOptions, decisions: Decisions
+    project: Project, origin: Origin, table: Table, options: ReadOptions, decisions: Decisions, shape: Shape
 ) -> Project:
     if origin.path is None:
         return project
@@ -118,6 +149,10 @@ def _remembering(
         lenient=tuple(sorted(options.lenient)),
         convert_time=options.convert_time,
         keeps_all_rows=decisions.keeps_all_rows,
+        parts=tuple(str(part.path) for part in origin.parts if part.path),
+        level=decisions.shaping.level,
+        sum_by=decisions.shaping.sum_by,
+        is_summed=shape.name is not None,
     )
     others = (one for one in project.sources if (one.path, one.holds) != (source.path, source.holds))
     is_known = project.latest_source(source.holds) == source
@@ -136,8 +171,10 @@ def _new(origin: Origin, decisions: Decisions, progress: Progress) -> Draft:
     sheets = origin.sheets(options, progress)
     numbers = {effort: Kind.NUMBER} if effort else {}
     options = replace(options, kinds={**options.kinds, **numbers})
-    table = interpret(sheets, options, progress)
-    cases = import_cases(table, origin.name, effort, frozenset(options.kinds))
+    table, shape = origin.table(options, decisions.shaping, Purpose(effort), progress)
+    effort = effort if effort and match_key(effort) in map(match_key, table.kinds) else shape.effort or effort
+    cases = import_cases(table, origin.name, effort, frozenset(options.kinds), shape.name)
+    cases = with_finished(cases, decisions.finished) if decisions.finished else cases
     for name, role in decisions.roles.items():
         if name != effort:
             cases = set_role(cases, [find_column(cases, name).name], role, style=options)
@@ -146,20 +183,50 @@ def _new(origin: Origin, decisions: Decisions, progress: Progress) -> Draft:
     project = Project(
         cases, conversions=Conversions(options.calendar.hours_a_day, options.calendar.days_a_month)
     )
-    project = _remembering(project, origin, table, options, decisions)
-    return Draft(table.asking_only_about(used), options, [sheet.name for sheet in sheets], cases, project)
+    project = _remembering(with_backlog(project)[0], origin, table, options, decisions, shape)
+    names = [sheet.name for sheet in sheets]
+    return Draft(table.asking_only_about(used), options, names, cases, project, shape=shape)
+
+
+def _shaping_for(project: Project, given: Shaping) -> Shaping:
+    """As the history was shaped, or its rows would not be comparable."""
+    past = [one for one in reversed(project.sources) if one.holds is Holds.HISTORY]
+    level = next((one.level for one in past if one.level), None)
+    return Shaping(given.level or level, given.sum_by)
+
+
+def _following_up(review: Review, before: Project, decisions: Decisions) -> Review:
+    """The planned work follows the history's open rows."""
+    cases = review.project.cases
+    cases = with_finished(cases, decisions.finished) if decisions.finished else cases
+    if _shaping_for(before, decisions.shaping).level is not Level.SUBTASKS:
+        cases = without_counted_sub_tasks(cases)
+    after = review.project if cases is review.project.cases else review.project.with_cases(cases)
+    after, notes = with_backlog(after, before.cases)
+    return replace(review, project=after, notes=(*review.notes, *notes))
 
 
 def read_for(
-    project: Project, origin: Origin, options: ReadOptions, holds: Holds, progress: Progress = SILENT
-) -> tuple[Table, ReadOptions, Source | None]:
+    project: Project,
+    origin: Origin,
+    options: ReadOptions,
+    holds: Holds,
+    progress: Progress = SILENT,
+    shaping: Shaping | None = None,
+) -> tuple[Table, ReadOptions, Source | None, Shaping, Shape]:
     """A table in the project's terms. What was answered for the same file, or for the last like it, still holds."""
     cases = project.cases
     options = (reading_planned if holds is Holds.PLANNED else reading_like)(cases, project.reading(options))
-    same = [one for one in project.sources if one.holds is holds and origin.path and one.name == origin.name]
+    same = [
+        one for one in project.sources if one.holds is holds and origin.path and one.name == origin.path.name
+    ]
     source = same[-1] if same else project.latest_source(holds)
     answered = source.answering(options, is_same_file=bool(same)) if source else options
-    table = interpret(origin.sheets(answered, progress), answered, progress)
+    shaping = _shaping_for(project, shaping or Shaping())
+    if shaping.sum_by is None and source and (same or source.is_summed or not source.sum_by):
+        shaping = replace(shaping, sum_by=source.sum_by)
+    purpose = Purpose(None, cases, any(one.is_summed for one in project.sources), holds is Holds.PLANNED)
+    table, shape = origin.table(answered, shaping, purpose, progress)
     if source and not set(map(match_key, source.headings)) <= set(map(match_key, table.headings.values())):
         # Other columns mean another program or person, whose dates and numbers may be written differently.
         answered = (
@@ -167,9 +234,10 @@ def read_for(
             if not same
             else answered
         )
-        table = table if same else interpret(origin.sheets(answered, progress), answered, progress)
+        table, shape = (table, shape) if same else origin.table(answered, shaping, purpose, progress)
     roles = {Role.FEATURE, Role.NAME} if holds is Holds.PLANNED else _USED
-    return table.asking_only_about([one.name for one in cases.columns if one.role in roles]), answered, source
+    table = table.asking_only_about([one.name for one in cases.columns if one.role in roles])
+    return table, answered, source, shaping, shape
 
 
 def make_draft(
@@ -178,9 +246,13 @@ def make_draft(
     if project is None or decisions.destination is Destination.NEW:
         return _new(origin, decisions, progress)
     holds = decisions.destination.holds
-    table, options, source = read_for(project, origin, decisions.options, holds, progress)
+    table, options, source, shaping, shape = read_for(
+        project, origin, decisions.options, holds, progress, decisions.shaping
+    )
     decisions = replace(
-        decisions, keeps_all_rows=decisions.keeps_all_rows or bool(source and source.keeps_all_rows)
+        decisions,
+        shaping=shaping,
+        keeps_all_rows=decisions.keeps_all_rows or bool(source and source.keeps_all_rows),
     )
     if holds is Holds.PLANNED:
         review = merge_planned(project, table, decisions.rulings)
@@ -189,6 +261,7 @@ def make_draft(
         review = merge_history(
             project, table, decisions.rulings, seen, keeps_all_rows=decisions.keeps_all_rows
         )
+        review = _following_up(review, project, decisions)
     names = [sheet.name for sheet in origin.sheets(options)]
-    after = _remembering(review.project, origin, table, options, decisions)
-    return Draft(table, options, names, untouched(table, like=project.cases), after, review)
+    after = _remembering(review.project, origin, table, options, decisions, shape)
+    return Draft(table, options, names, untouched(table, like=project.cases), after, review, shape)

@@ -6,7 +6,7 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.importing.draft import Decisions, Destination, Draft, Origin, make_draft
 from engine.project.project import Project
-from engine.project.source import Holds
+from engine.project.source import Holds, Source
 from engine.runtime.progress import SILENT, Progress
 
 
@@ -17,9 +17,7 @@ class Refresh:
 
 
 def refresh(project: Project, project_file: Path | None, progress: Progress = SILENT) -> Refresh:
-    files = [
-        (Origin.read(path), destination) for path, destination in files_to_refresh(project, project_file)
-    ]
+    files = files_to_refresh(project, project_file)
     drafts: list[Draft] = []
     for origin, destination in files:
         try:
@@ -38,14 +36,20 @@ def refresh(project: Project, project_file: Path | None, progress: Progress = SI
     return Refresh(files, drafts)
 
 
-def files_to_refresh(project: Project, project_file: Path | None) -> list[tuple[Path, Destination]]:
+def _with_parts(path: Path, source: Source, project_file: Path | None) -> Origin:
+    """What a lost part brought stays in the project."""
+    parts = filter(None, (part.locate(project_file) for part in source.files[1:]))
+    return Origin.read(path).joined_by(list(map(Origin.read, parts)))
+
+
+def files_to_refresh(project: Project, project_file: Path | None) -> list[tuple[Origin, Destination]]:
     """The latest of each kind, since an older file would bring back older values.
 
     Planned work that is no longer there is passed over, as its file is often a passing one.
     """
     history, planned = project.latest_source(Holds.HISTORY), project.latest_source(Holds.PLANNED)
     found = [
-        (path, Destination(one.holds))
+        (_with_parts(path, one, project_file), Destination(one.holds))
         for one in (history, planned)
         if one and (path := one.locate(project_file))
     ]

@@ -75,7 +75,7 @@ class Project:
         return next((source for source in reversed(self.sources) if source.holds is holds), None)
 
     def refuse_to_overwrite(self, path: Path, project_file: Path | None) -> None:
-        if any(source.is_at(path, project_file) for source in self.sources):
+        if any(file.is_at(path, project_file) for source in self.sources for file in source.files):
             raise InputError(
                 f"The project was imported from {path.name}, so that file stays as it is. Name another."
             )

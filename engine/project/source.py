@@ -8,8 +8,10 @@ from pathlib import Path, PureWindowsPath
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace as changed
 
 from engine.tables.options import Kind, ReadOptions, Style
+from engine.trackers.hierarchy import Level
 
 
 class Holds(StrEnum):
@@ -30,10 +32,19 @@ class Source(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     lenient: tuple[str, ...] = ()
     convert_time: bool = False
     keeps_all_rows: bool = False
+    parts: tuple[str, ...] = ()  # other files that were read with it, as one table
+    level: Level | None = None
+    sum_by: str | None = None
+    is_summed: bool = False  # its rows are sums of time entries
 
     @property
     def name(self) -> str:
         return PureWindowsPath(self.path).name  # which takes either slash
+
+    @property
+    def files(self) -> list[Source]:
+        """Itself, and each of its parts."""
+        return [changed(self, path=path, parts=()) for path in (self.path, *self.parts)]
 
     def locate(self, project_file: Path | None) -> Path | None:
         """Where it was, or else beside the project, with which it may have been moved."""

@@ -37,6 +37,7 @@ class Column(Record):
     unit: str
     labels: list[tuple[str, str]]
     heading: str = ""
+    finished: list[str] = []
     direction: str = "auto"
 
 
@@ -95,6 +96,10 @@ class Source(Record):
     lenient: list[str] = []
     convert_time: bool = False
     keeps_all_rows: bool = False
+    parts: list[str] = []
+    level: str | None = None
+    sum_by: str | None = None
+    is_summed: bool = False
 
 
 class Conversions(Record):

@@ -33,6 +33,7 @@ class ColumnReader:
     known: KnownColumn | None = None
     declared: Sequence[str] | None = None
     header_unit: str = ""  # from a row of units below the names
+    is_converted: bool = False  # to `header_unit`, so the unit that the user named has been applied
     is_typed: bool = False  # the user is at hand, so nothing becomes a gap unasked
     notes: list[str] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)

@@ -35,7 +35,8 @@ _FRACTION = Unit("fraction")
 class Conversion:
     def __init__(self, reader: ColumnReader, written: list[Written | None]) -> None:
         self.reader, self.written, self.known, self.options = reader, written, reader.known, reader.options
-        self.imposed = next((unit for name, unit in self.options.units.items() if reader.is_named(name)), "")
+        named = {} if reader.is_converted else self.options.units
+        self.imposed = next((unit for name, unit in named.items() if reader.is_named(name)), "")
         self.spellings = {amount.unit for number in written if number for amount in number.amounts} - {""}
 
     @cached_property

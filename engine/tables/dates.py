@@ -75,7 +75,7 @@ def parse_date(text: str, day_first: bool = True) -> int | None:
     cut = max(text.rfind(" ", 0, colon), text.rfind("T", 0, colon))
     if cut < 0 or (days := _days(text[:cut], day_first)) is None:
         return None
-    seconds = _seconds(text[cut + 1 :])
+    seconds = _seconds(text[cut + 1 :].partition(" (")[0])  # JavaScript adds the zone's name
     return None if seconds is None else days * SECONDS_A_DAY + seconds
 
 

@@ -1,7 +1,8 @@
 """Find the table in a sheet, and account for every row that is not part of it."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from engine.tables.header import Header, find_header
 from engine.tables.labels import as_text
 from engine.tables.limits import check_shape
 from engine.tables.matching import expected_headings
-from engine.tables.options import ReadOptions
+from engine.tables.options import Kind, ReadOptions
 from engine.tables.sheet import Sheet
 from engine.tables.survey import is_measurement
 from engine.tables.totals import Candidate, speaks_of_total
@@ -31,6 +32,8 @@ class Layout:
     rows: Ints
     header_row: int  # as the user counts; 0 for none
     notes: list[str]
+    kinds: Mapping[str, Kind] = field(default_factory=dict)  # where the table's origin settles them
+    converted: frozenset[str] = frozenset()  # columns that are in `units` now, whatever the file's were
 
 
 def _filled(sheet: Sheet) -> Bools:

@@ -134,6 +134,7 @@ def _readers(sheet: Sheet, layout: Layout, options: ReadOptions, progress: Progr
             known.get(heading),
             (sheet.declared or {}).get(place),
             unit,
+            heading in layout.converted,
         )
         if not reader.known and (
             other := namesake(heading, [one for one in options.known if one.name not in names])
@@ -146,10 +147,15 @@ def _readers(sheet: Sheet, layout: Layout, options: ReadOptions, progress: Progr
     return readers
 
 
-def _kind(reader: ColumnReader) -> Kind:
+def _kind(reader: ColumnReader, layout: Layout) -> Kind:
     kinds = reader.options.kinds
     chosen = kinds.get(reader.heading) or next((kinds[name] for name in kinds if reader.is_named(name)), None)
-    return (reader.known and reader.known.kind) or chosen or guess_kind(reader)
+    return (
+        (reader.known and reader.known.kind)
+        or chosen
+        or layout.kinds.get(reader.heading)
+        or guess_kind(reader)
+    )
 
 
 def _written(reader: ColumnReader, kind: Kind, reading: Reading) -> pd.Series:
@@ -164,11 +170,22 @@ def _written(reader: ColumnReader, kind: Kind, reading: Reading) -> pd.Series:
     )
 
 
-def interpret(sheets: Sequence[Sheet], options: ReadOptions, progress: Progress = SILENT) -> Table:
+def lay_out(sheets: Sequence[Sheet], options: ReadOptions) -> tuple[Sheet, Layout]:
+    """The sheet to read, and where its table is."""
     sheet = _choose_sheet(sheets, options)
-    layout = find_layout(sheet, options)
+    if others := [quoted(other.name) for other in sheets if other is not sheet]:
+        note = f"Read the {'hidden ' * sheet.is_hidden}sheet {quoted(sheet.name)}, not {listed(others)}."
+        sheet = replace(sheet, notes=(note, *sheet.notes))
+    return sheet, find_layout(sheet, options)
+
+
+def interpret(sheets: Sequence[Sheet], options: ReadOptions, progress: Progress = SILENT) -> Table:
+    return read_laid_out(*lay_out(sheets, options), options, progress)
+
+
+def read_laid_out(sheet: Sheet, layout: Layout, options: ReadOptions, progress: Progress = SILENT) -> Table:
     readers = _readers(sheet, layout, options, progress)
-    kinds = {reader.name: _kind(reader) for reader in readers}
+    kinds = {reader.name: _kind(reader, layout) for reader in readers}
 
     def surveys(kind: Kind) -> list[Survey]:
         return [reader.survey for reader in readers if kinds[reader.name] is kind]
@@ -184,10 +201,6 @@ def interpret(sheets: Sequence[Sheet], options: ReadOptions, progress: Progress 
         readings[reader.name] = reading = read_column(reader, kinds[reader.name], conventions)
         if len(texts := _written(reader, kinds[reader.name], reading)):
             written[reader.name] = texts
-    others = [quoted(other.name) for other in sheets if other is not sheet]
-    notes = [
-        f"Read the {'hidden ' * sheet.is_hidden}sheet {quoted(sheet.name)}, not {listed(others)}."
-    ] * bool(others)
     return Table(
         pd.DataFrame({name: reading.values for name, reading in readings.items()}),
         kinds,
@@ -202,7 +215,7 @@ def interpret(sheets: Sequence[Sheet], options: ReadOptions, progress: Progress 
         ),
         sheet.separator,
         layout.header_row,
-        (*notes, *sheet.notes, *layout.notes, *(note for reader in readers for note in reader.notes)),
+        (*sheet.notes, *layout.notes, *(note for reader in readers for note in reader.notes)),
         tuple(question for reader in readers for question in reader.questions),
         {name: reading.span_ends for name, reading in readings.items() if reading.span_ends is not None},
         written,

@@ -1,0 +1,128 @@
+"""A history's unfinished rows are the planned work, and follow it through every import."""
+
+from dataclasses import replace
+
+import numpy as np
+from msgspec.structs import replace as changed
+
+from engine.cases.casebase import CaseBase
+from engine.cases.cells import plain_value
+from engine.cases.editing import exclude_rows
+from engine.cases.reasons import Reason
+from engine.cases.statuses import open_rows
+from engine.errors import listed, quoted
+from engine.project.actuals import finish
+from engine.project.planned import Input, PlannedProject, free_name
+from engine.project.project import Project
+from engine.runtime.arrays import Bools, Ints
+from engine.tables.labels import as_text
+from engine.trackers.grid import as_key
+from engine.vocabulary import cell_meanings
+
+
+def _keys(cases: CaseBase, *fields: str) -> list[np.ndarray]:
+    return [
+        np.array(
+            [as_key(as_text(cell)) if plain_value(cell) is not None else "" for cell in cells], dtype=object
+        )
+        for cells in (cases.frame[name].tolist() for name in cases.fields.all(*fields))
+    ]
+
+
+def _among(keys: list[np.ndarray], others: list[np.ndarray], count: int) -> Bools:
+    wanted = {key for column in others for key in column} - {""}
+    return np.array([any(column[row] in wanted for column in keys) for row in range(count)], dtype=bool)
+
+
+def _are_epics(cases: CaseBase) -> Bools:
+    name = cases.fields.first("type")
+    types = cases.frame[name].tolist() if name else [""] * len(cases)
+    is_epic = {one: bool(cell_meanings(as_text(one)) & {"epic", "feature"}) for one in set(types)}
+    return np.array([is_epic.get(one, False) for one in types], dtype=bool)
+
+
+def backlog_rows(cases: CaseBase) -> Ints:
+    """The open rows, but for epics whose items are rows too, which a total would count twice."""
+    is_open = open_rows(cases)
+    if is_open.any() and cases.fields.are_of_items and (is_epic := _are_epics(cases)).any():
+        is_open &= ~(is_epic & _among(_keys(cases, "key"), _keys(cases, "parent", "epic"), len(cases)))
+    return np.flatnonzero(is_open)
+
+
+def without_counted_sub_tasks(cases: CaseBase) -> CaseBase:
+    """Sub-tasks that came in another file than their story, whose sum over its sub-tasks already has their time."""
+    fields = cases.fields
+    if not (fields.first("spent_total") and fields.first("parent") and (kind := fields.first("type"))):
+        return cases
+    is_sub_task = np.array(
+        ["subtask" in cell_meanings(as_text(one)) for one in cases.frame[kind]], dtype=bool
+    )
+    is_counted = is_sub_task & _among(_keys(cases, "parent"), _keys(cases, "key"), len(cases))
+    rows = np.flatnonzero(is_counted & ((cases.exclusions == "") | open_rows(cases)))
+    return exclude_rows(cases, rows.tolist(), Reason("in-parent")) if len(rows) else cases
+
+
+def _as_planned(cases: CaseBase, rows: Ints) -> list[PlannedProject]:
+    columns = {
+        one.name: list(map(plain_value, cases.frame[one.name].iloc[rows].tolist())) for one in cases.features
+    }
+    projects, taken = [], set[str]()
+    for place, row in enumerate(rows.tolist()):
+        inputs: dict[str, Input] = {
+            name: cell for name, cells in columns.items() if (cell := cells[place]) is not None
+        }
+        taken.add(name := free_name(cases.name_of(row), taken))
+        projects.append(PlannedProject(name, inputs, imported=dict(inputs), imported_name=name))
+    return projects
+
+
+def _updated(planned: PlannedProject, now: PlannedProject) -> PlannedProject:
+    """What the user typed stays."""
+    before = planned.imported or {}
+    typed = {name for name in {*before, *planned.inputs} if before.get(name) != planned.inputs.get(name)}
+    inputs = {name: value for name, value in now.inputs.items() if name not in typed}
+    inputs |= {name: value for name, value in planned.inputs.items() if name in typed}
+    return changed(planned, inputs=inputs, imported=now.imported, imported_name=now.name)
+
+
+def with_backlog(project: Project, before: CaseBase | None = None) -> tuple[Project, list[str]]:
+    """`before` is the case base ahead of this import. Whatever the user deleted from the plan stays deleted."""
+    cases = project.cases
+    waiting = {one.name: one for one in _as_planned(cases, backlog_rows(cases))}
+    was_open = {one.name for one in _as_planned(before, backlog_rows(before))} if before else set()
+    if not waiting and not was_open:
+        return project, []
+    usable = {cases.name_of(row): row for row in np.flatnonzero(cases.usable).tolist()}
+    ended = (
+        one
+        for one in project.planned
+        if one.imported_name in was_open.difference(waiting) and not one.scenario_of
+    )
+    project = finish(
+        project, {usable[one.imported_name]: one for one in ended if one.imported_name in usable}
+    )
+    planned, left, stranded = [], [], []
+    has_scenarios = {one.scenario_of for one in project.planned}
+    for one in () if project.planned == Project.planned else project.planned:
+        source = None if one.scenario_of else one.imported_name or one.name
+        if source in waiting:
+            planned.append(_updated(one, waiting.pop(source)))
+        elif source not in was_open:
+            planned.append(one)
+        elif one.notes or one.override or one.commitments or one.name in has_scenarios:
+            planned.append(one)
+            stranded.append(quoted(one.name))
+        else:
+            left.append(quoted(one.name))
+    gone = {one.imported_name for one in project.dropped}
+    taken = {one.name for one in planned}
+    for one in (one for one in waiting.values() if one.name not in gone):
+        planned.append(changed(one, name=free_name(one.name, taken)))
+        taken.add(planned[-1].name)
+    notes = [
+        f"Ended without an effort to learn from, and {fate}: {listed(names)}."
+        for fate, names in (("no longer planned", left), ("still planned, with what you added", stranded))
+        if names
+    ]
+    now = tuple(planned) or Project.planned
+    return project if now == project.planned else replace(project, planned=now), notes
