@@ -13,6 +13,7 @@ import pandas as pd
 from engine.cases import editing, naming
 from engine.cases.casebase import NO_EFFORT, CaseBase
 from engine.cases.cells import as_numbers
+from engine.cases.exports import point_columns
 from engine.cases.leaks import rank_correlation
 from engine.cases.reasons import CHOSEN_BY_USER, Reason
 from engine.cases.roles import leaks_among_features
@@ -84,7 +85,7 @@ def _leaks(cases: CaseBase) -> Iterator[Finding]:
     leaks = leaks_among_features(cases)
     for column in cases.features:
         reason = leaks.reasons.get(column.name) or naming.hindsight(column.name, column.kind is Kind.NUMBER)
-        if reason:
+        if reason and (column.name in leaks.reasons or column.name not in point_columns(cases)):
             remedy = _role_remedy("Leave out", [column.name], Role.AFTERWARDS, reason)
             yield Finding(
                 f"leak:{column.name}",

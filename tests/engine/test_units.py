@@ -57,6 +57,7 @@ SCALED = [
 def test_one_quantity_is_stored_as_the_same_value_by_every_route(data, day, month, number):
     units = data.draw(st.sampled_from([in_hours(day, month)] * 3 + SCALED))
     (own, own_worth), (unit, worth) = data.draw(st.sampled_from(units)), data.draw(st.sampled_from(units))
+    own_worth = 1 if own in ("s", "seconds") else own_worth  # seconds become hours
     text, expected, name, effort = (
         f"{number} {unit}",
         number * worth / own_worth,
