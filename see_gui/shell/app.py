@@ -1,6 +1,7 @@
 """Start the window."""
 
 import gc
+import os
 import sys
 from pathlib import Path
 
@@ -50,7 +51,20 @@ def prepare(app: QApplication) -> None:
     collector.start()
 
 
+def has_screen() -> bool:
+    """Only Linux can be without one. Qt would abort."""
+    return sys.platform != "linux" or any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    )
+
+
 def run_window(arguments: list[str]) -> int:
+    if not has_screen():
+        print(
+            "precedent: There is no screen to open the window on. `precedent --help` lists what works without one.",
+            file=sys.stderr,
+        )
+        return 2
     app = Application(sys.argv[:1])
     prepare(app)
     window = MainWindow()

@@ -1,4 +1,4 @@
-"""The frame: the start screen or the open project, with messages above and progress below.
+"""The frame: the start screen or the open project, with messages and progress below it, where they move no button.
 
 Nothing here imports pandas or pyqtgraph, which load on a worker after the first paint.
 """
@@ -51,7 +51,7 @@ class MainWindow(Host):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_screen)
         self._may_close = False
-        self.setCentralWidget(holder(column(self.recovery, self.banner, (self._pages, 1), spacing=0)))
+        self.setCentralWidget(holder(column(self.recovery, (self._pages, 1), self.banner, spacing=0)))
         self.statusBar().addWidget(self.job_bar, 1)
         self.statusBar().setSizeGripEnabled(False)
         self.jobs.failed.connect(self.banner.show_problem)

@@ -1,15 +1,19 @@
 """Every question that blocks the window."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QComboBox,
     QDialog,
     QDialogButtonBox,
     QFileDialog,
+    QLayout,
     QLineEdit,
     QMessageBox,
+    QPlainTextEdit,
     QPushButton,
     QWidget,
 )
@@ -18,6 +22,8 @@ from engine.errors import InputError
 from see_gui.core.pending_input import finish_typing
 from see_gui.core.theme import MARGIN
 from see_gui.widgets.basics import Part, column, form, label, show_text
+
+_FIELDS = (QLineEdit, QPlainTextEdit, QComboBox, QAbstractSpinBox)
 
 
 def _box(parent: QWidget | None, text: str, detail: str) -> QMessageBox:
@@ -96,6 +102,17 @@ class FormDialog(QDialog):
         self.problem.hide()
         self.setLayout(column(*parts, self.problem, buttons, spacing=MARGIN, margin=16))
         self.setMinimumWidth(400)
+        # The buttons are made first, so Qt would start on them.
+        fields = (one for one in self._in_reading_order(self.layout()) if isinstance(one, _FIELDS))
+        if first := next(fields, None):
+            first.setFocus()
+
+    @classmethod
+    def _in_reading_order(cls, layout: QLayout | None) -> Iterator[QWidget]:
+        for item in filter(None, map(layout.itemAt, range(layout.count()))) if layout else ():
+            if widget := item.widget():
+                yield widget
+            yield from cls._in_reading_order(widget.layout() if widget else item.layout())
 
     def apply(self) -> None:
         """Does what the dialog is for, or raises InputError."""

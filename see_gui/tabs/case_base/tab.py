@@ -69,7 +69,7 @@ class CaseBaseTab(Tab):
         if cases is self._shown:
             return
         self._shown = cases
-        self.table.cases_model.set_cases(cases)
+        self.table.show_cases(cases)
         self.columns.set_cases(cases)
         self.plot.set_cases(cases)
         used, heading = int(cases.usable.sum()), self.table_card.heading

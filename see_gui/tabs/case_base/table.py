@@ -20,11 +20,13 @@ from engine.cases.casebase import CaseBase
 from engine.cases.pasting import is_table_with_names, paste_cells
 from engine.cases.profile import profile
 from engine.cases.reasons import Reason
+from engine.cases.schema import Role
 from see_gui.core.context import Context
 from see_gui.core.formats import typing_style_in
 from see_gui.widgets.basics import add_action
 from see_gui.widgets.case_model import CaseModel
 from see_gui.widgets.frame_model import Index
+from see_gui.widgets.pinned_columns import PinnedColumns
 from see_gui.widgets.table import TableView
 
 
@@ -54,9 +56,20 @@ class CaseTable(TableView):
         self.setShowGrid(True)
         self.verticalHeader().show()
         self.setItemDelegate(_CellEditor(self))
+        self.pinned = PinnedColumns(self, 2)
         self.cases_model.typed.connect(
             lambda row, name, text: self._set_cells("edit a cell", [row], {name: [text]})
         )
+
+    def show_cases(self, cases: CaseBase) -> None:
+        self.cases_model.set_cases(cases)
+        kept = (Role.NAME, cases.target.role)
+        self.pinned.pin([place for place, column in enumerate(cases.columns) if column.role in kept])
+
+    def scrollTo(self, index: Index, hint: TableView.ScrollHint = TableView.ScrollHint.EnsureVisible) -> None:
+        super().scrollTo(index, hint)
+        if index.isValid():
+            self.pinned.reveal(index.column())
 
     def _set_cells(self, label: str, rows: Sequence[int], cells: Mapping[str, Sequence[object]]) -> None:
         style = typing_style_in(self.document.project)

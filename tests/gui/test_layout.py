@@ -1,0 +1,50 @@
+"""What stays in view, and in place."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from see_gui.tabs.case_base.tab import CaseBaseTab
+from see_gui.tabs.estimation.tab import EstimationTab
+from tests.data import ROOT
+
+
+def test_name_and_effort_stay_in_view_while_the_rest_scrolls(example):
+    table = example.tab(CaseBaseTab).table
+
+    def pinned():
+        copies = (copy for copy in table.pinned.copies if copy.isVisible())
+        return {table.source.names[copy.columnAt(copy.width() // 2)]: copy.rowAt(3) for copy in copies}
+
+    assert pinned() == {"Effort (hours)": 0}
+    table.horizontalScrollBar().setValue(60)
+    table.verticalScrollBar().setValue(20)
+    assert pinned() == {"Project": 20, "Effort (hours)": 20}
+    for column in (*range(1, 11), *range(10, 0, -1)):
+        table.setCurrentIndex(table.source.index(22, column))
+        cell, (left, right) = table.visualRect(table.currentIndex()), table.pinned.margins
+        assert left <= cell.left() < cell.right() <= table.viewport().width() - right
+
+
+def test_a_message_moves_no_button_and_a_dialog_opens_on_its_first_field(example):
+    tab = example.tab(EstimationTab)
+    place = tab.commit.mapTo(example.window, tab.commit.rect().center())
+    tab.commit.click()
+    example.settle()
+    assert "in the ledger" in example.window.banner.text
+    assert tab.commit.mapTo(example.window, tab.commit.rect().center()) == place
+    tab.revisions["Override the estimate…"]()
+    assert example.dialog().focusWidget() is example.dialog().effort
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a screen")
+def test_without_a_screen_the_app_points_to_the_command_line():
+    bare = {
+        name: value
+        for name, value in os.environ.items()
+        if "DISPLAY" not in name and name != "QT_QPA_PLATFORM"
+    }
+    done = subprocess.run([sys.executable, "main.py"], cwd=ROOT, env=bare, capture_output=True, text=True)
+    assert (done.returncode, "precedent --help" in done.stderr) == (2, True)
