@@ -9,9 +9,9 @@ from engine.runtime.libraries import lazy_import
 
 if TYPE_CHECKING:
     from engine.analogy.estimator import EffortEstimator, make_estimator
+    from engine.analyses.select_features import select_features
     from engine.errors import InputError
     from engine.recipe import Recipe
-    from engine.selection.search import select_features
     from engine.tables.reader import read_table
 
 __version__ = "0.1.0"
@@ -23,7 +23,7 @@ _HOMES = {
     "Recipe": "engine.recipe",
     "make_estimator": "engine.analogy.estimator",
     "read_table": "engine.tables.reader",
-    "select_features": "engine.selection.search",
+    "select_features": "engine.analyses.select_features",
 }
 
 

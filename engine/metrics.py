@@ -30,6 +30,11 @@ def relative_errors(actual: Floats, estimated: Floats) -> Floats:
     return np.asarray(np.abs(actual - estimated) / np.maximum(np.abs(actual), 1e-300))
 
 
+def log_errors(actual: Floats, estimated: Floats) -> Floats:
+    """Half and double the actual effort are equally wrong."""
+    return np.asarray(np.abs(np.log(np.maximum(estimated, 1e-300) / actual)))
+
+
 def guessing_error(actual: Floats) -> float:
     """MARP0: the mean error of guessing another case's effort, summed over the sorted efforts."""
     count = len(actual)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 import msgspec
@@ -44,6 +45,14 @@ class Search(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     mutation: Share | None = None  # None is one over the number of features
     runs: Annotated[int, Meta(ge=1, le=100)] = 1  # independent evolutions, of which the best is kept
     may_enumerate: bool = True  # where that is quicker than evolving
+
+    def with_rule(self, names: Sequence[str], rule: str) -> Search:
+        """`rule` is "pinned" or "barred"; anything else sets those features free."""
+
+        def ruled(key: str, before: tuple[str, ...]) -> tuple[str, ...]:
+            return (*(name for name in before if name not in names), *(names if key == rule else ()))
+
+        return replace(self, pinned=ruled("pinned", self.pinned), barred=ruled("barred", self.barred))
 
 
 class Mixup(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -137,8 +146,9 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
             or ADAPTATIONS[self.adaptation].is_slow
         )
 
-    def with_subset(self, features: tuple[str, ...]) -> Recipe:
-        return self.changed(features=features, search=Recipe().search)
+    def with_subset(self, features: tuple[str, ...], among: int | None = None) -> Recipe:
+        """All of the `among` features are no subset: the recipe then takes any that are added later, too."""
+        return self.changed(features=None if len(features) == among else features, search=Recipe().search)
 
 
 def checked(settings: Settings) -> Settings:

@@ -17,7 +17,7 @@ from see_gui.tabs.augmentation.tab import AugmentationTab
 from see_gui.tabs.case_base.tab import CaseBaseTab
 from see_gui.tabs.estimation.tab import EstimationTab
 from see_gui.tabs.evaluation.tab import EvaluationTab
-from see_gui.tabs.selection.front_view import FrontView
+from see_gui.tabs.selection.recipe_view import RecipeView
 from see_gui.tabs.selection.shap_view import ShapView
 from see_gui.tabs.selection.tab import SelectionTab
 
@@ -66,7 +66,7 @@ def take_pictures(driver: Driver) -> None:
     take("what-if")
     workspace.show_tab(CaseBaseTab)
     take("case-base")
-    workspace.show_tab(SelectionTab).findChildren(FrontView)[0].start_search()
+    workspace.show_tab(SelectionTab).findChildren(RecipeView)[0].start_search()
     take("feature-selection")
     shap = workspace.show_tab(SelectionTab).pages.show_page("SHAP weights")
     assert isinstance(shap, ShapView)
@@ -75,6 +75,10 @@ def take_pictures(driver: Driver) -> None:
     take("shap")
     workspace.show_tab(EvaluationTab).start()
     take("evaluation")
+    evaluation = workspace.show_tab(EvaluationTab)
+    evaluation.preset.choose("weighting")
+    evaluation.experiments.start()
+    take("experiment")
     workspace.show_tab(AugmentationTab).page.button.click()
     workspace.show_tab(AugmentationTab).check.click()
     take("augmentation")

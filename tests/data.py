@@ -28,14 +28,14 @@ needs_data = pytest.mark.skipif(
 
 
 @cache
-def suite():
-    return json.loads((DATA / "suite.json").read_text(encoding="utf-8"))
+def suite(name="suite"):
+    return json.loads((DATA / f"{name}.json").read_text(encoding="utf-8"))
 
 
 @cache
 def suite_set(name):
-    """Features and effort of one of the ten benchmark sets."""
-    spec = suite()[name]
+    """Features and effort of one of the benchmark sets."""
+    spec = suite().get(name) or suite("suite-more")[name]
     frame = read_table(DATA / spec["file"])
     if spec.get("complete_rows_only"):
         frame = frame.dropna().reset_index(drop=True)

@@ -22,6 +22,14 @@ def as_method(method: Recipe | str) -> Method:
     return METHODS[method.lower()]
 
 
+def as_recipe(method: Recipe | str) -> Recipe:
+    if not isinstance(found := as_method(method), Recipe):
+        raise InputError(
+            f"{quoted(found)} is a reference method; choose a recipe from {listed(list(RECIPES), 20)}."
+        )
+    return found
+
+
 def fit_method(
     method: Method, seed: int, history: History, progress: Progress = SILENT, memo: Memo | None = None
 ) -> Model:

@@ -46,15 +46,19 @@ class Pipeline:
         found = [retrieve(row, similarity, k, recipe.threshold) for row in apart]
         return adaptation.adapt(self, values, found, progress)
 
-    def predict(self, values: Floats, progress: Progress = SILENT, barred: Ints | None = None) -> Floats:
-        def estimate(block: slice) -> list[float]:
-            progress.check()
-            return [analogy.effort for analogy in self.analogies(values[block], barred, progress)]
+    def outcomes(self, values: Floats, progress: Progress = SILENT, barred: Ints | None = None) -> Floats:
+        """Three rows: each project's estimate, how many cases it retrieved, and whether its adaptation fell back."""
 
-        size = min(BLOCK_CELLS // len(self.cases), 128)
-        return np.array(
-            [effort for part in parallel_map(estimate, blocks(len(values), size)) for effort in part]
-        )
+        def estimate(block: slice) -> list[tuple[float, int, bool]]:
+            progress.check()
+            found = self.analogies(values[block], barred, progress)
+            return [(one.effort, len(one.found.cases), one.fell_back) for one in found]
+
+        parts = parallel_map(estimate, blocks(len(values), min(BLOCK_CELLS // len(self.cases), 128)))
+        return np.array([one for part in parts for one in part], dtype=float).reshape(-1, 3).T.copy()
+
+    def predict(self, values: Floats, progress: Progress = SILENT, barred: Ints | None = None) -> Floats:
+        return np.asarray(self.outcomes(values, progress, barred)[0])
 
     def as_of(self, times: Floats) -> Floats:
         """What turns estimates for today into estimates for these times."""

@@ -1,6 +1,7 @@
 """Evaluate a project's plan, and lay the results out as tables."""
 
 from collections.abc import Iterable
+from operator import itemgetter
 
 import pandas as pd
 from msgspec.structs import asdict, replace
@@ -69,6 +70,8 @@ def ranking_table(found: Evaluation) -> pd.DataFrame:
             "p": one.p_value,
             "Effect": one.effect,
             "Features": one.features,
+            "Retrieved": one.retrieved,
+            "Fell back": one.fell_back,
             "Seconds": one.seconds,
         }
         for one in found.scores
@@ -96,6 +99,21 @@ def ablation_table(found: Evaluation) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["Gain in", "SHAP", "Mixup", "Both", "Synergy"])
 
 
+def splits_table(found: Evaluation) -> pd.DataFrame:
+    rows = [
+        {
+            "Split": number,
+            "Method": title_of(one.name),
+            **{METRIC_NAMES[key]: value for key, value in asdict(split.metrics).items()},
+            "Features": split.features,
+            "Seconds": split.seconds,
+        }
+        for one in found.scores
+        for number, split in enumerate(one.splits, start=1)
+    ]
+    return pd.DataFrame(sorted(rows, key=itemgetter("Split")))
+
+
 def evaluation_tables(found: Evaluation) -> dict[str, pd.DataFrame]:
     estimates = {"Project": found.names, "Actual": found.actual} | {
         title_of(one.name): one.estimates for one in found.scores
@@ -104,6 +122,7 @@ def evaluation_tables(found: Evaluation) -> dict[str, pd.DataFrame]:
     tables = {
         "Ranking": ranking_table(found),
         "Ablation": ablation_table(found),
+        "By split": splits_table(found),
         "Estimates": pd.DataFrame(estimates),
         "Verdict": pd.DataFrame({"Verdict": list(filter(None, notes))}),
     }

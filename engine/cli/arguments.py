@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NoReturn, get_args
 
 from engine import __version__
+from engine.cli.experiment_options import add_experiment_options
 from engine.cli.recipe_options import add_recipe_options
 from engine.errors import InputError
 from engine.recipe import Objective, SearchMethod
@@ -14,7 +15,7 @@ COMMANDS = {
     "inspect": "show how a history is understood",
     "import": "create a project from tables, or bring it up to date with newer ones",
     "estimate": "estimate new projects from a history",
-    "select": "find the subsets of features that make the best analogies",
+    "select": "find the subsets of features that estimate best",
     "evaluate": "compare recipes on past projects that they have not seen",
 }
 
@@ -145,6 +146,7 @@ def build_parser() -> argparse.ArgumentParser:
         )
     _add_evaluation_options(commands["evaluate"])
     add_recipe_options(commands["evaluate"])
+    add_experiment_options(commands["evaluate"])
     commands["estimate"].add_argument(
         "new",
         type=Path,
@@ -156,9 +158,15 @@ def build_parser() -> argparse.ArgumentParser:
         "--recipe", help="a recipe's name (default: the project's, or recommended)"
     )
     select = commands["select"]
+    select.add_argument(
+        "--recipe",
+        help="a recipe's name, or 'current' (default: the MASE paper's front)",
+    )
     select.add_argument("--method", choices=get_args(SearchMethod), help="default: mase")
     select.add_argument(
-        "--objective", choices=get_args(Objective), help="the error to minimise (default: mmre)"
+        "--objective",
+        choices=get_args(Objective),
+        help="default: mmre; for a recipe, its typical error",
     )
     select.add_argument("--pin", metavar="COLUMN", action="append", default=[], help="in every subset")
     select.add_argument("--bar", metavar="COLUMN", action="append", default=[], help="in no subset")

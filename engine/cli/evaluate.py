@@ -1,69 +1,32 @@
 """precedent evaluate"""
 
-import re
 from argparse import Namespace
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from msgspec.structs import asdict
-from msgspec.structs import replace as changed
 
-from engine.analyses.evaluation import evaluate_project, evaluation_tables
-from engine.cases.filters import RowFilter, Test
-from engine.cases.importing import find_column
+from engine.analyses.evaluation import evaluate_project, evaluation_tables, splits_table
+from engine.cli.experiment import chosen_experiment, run_experiment
 from engine.cli.loading import load_usable_history
-from engine.cli.output import about_cases, amount, as_json, table
+from engine.cli.output import about_cases, amount, as_json, frame_as_text, table
 from engine.cli.recipe_options import has_recipe_options, with_recipe_options
-from engine.errors import InputError, quoted
+from engine.cli.split_options import chosen_protocol
 from engine.evaluation.evaluation import Evaluation
 from engine.evaluation.plans import CURRENT, MASE_PAPER, SHAP_MIXUP_PAPER, EvaluationPlan
 from engine.evaluation.scores import against_the_best
-from engine.evaluation.splits import Scheme
 from engine.metrics import METRIC_NAMES
 from engine.project.project import Project
-from engine.recipe import checked
 from engine.tables.export import export_tables
 from engine.tables.reader import naming
-
-_TESTS: dict[str, Test] = {
-    "<=": "at most",
-    ">=": "at least",
-    "!=": "is not",
-    "<": "below",
-    ">": "above",
-    "=": "is",
-}
-
-
-def _condition(project: Project, text: str) -> RowFilter:
-    if not (found := re.fullmatch(rf"(.+?)\s*({'|'.join(_TESTS)})\s*(.+)", text)):
-        raise InputError(f"{quoted(text)} must be a column, one of {' '.join(_TESTS)}, and a value.")
-    return RowFilter(find_column(project.cases, found[1]).name, _TESTS[found[2]], tuple(found[3].split(";")))
-
-
-def _implied_scheme(plan: EvaluationPlan, arguments: Namespace) -> Scheme | None:
-    if arguments.train_on:
-        return "condition"
-    if arguments.order_by:
-        return "time"
-    return "hold-out" if arguments.test_share and plan.protocol.scheme != "time" else None
 
 
 def _plan(project: Project, arguments: Namespace) -> EvaluationPlan:
     plan = {"mase": MASE_PAPER, "shap-mixup": SHAP_MIXUP_PAPER}.get(arguments.paper, project.plan)
-    given = {
-        "scheme": arguments.split or _implied_scheme(plan, arguments),
-        "folds": arguments.folds,
-        "repeats": arguments.repeats,
-        "test_share": arguments.test_share,
-        "train_on": arguments.train_on and _condition(project, arguments.train_on),
-        "order_by": arguments.order_by and find_column(project.cases, arguments.order_by).name,
-    }
-    protocol = checked(
-        changed(plan.protocol, **{name: value for name, value in given.items() if value is not None})
-    )
+    protocol = chosen_protocol(project, plan.protocol, arguments)
     methods = (
         tuple(name.strip() for name in arguments.recipes.split(",")) if arguments.recipes else plan.methods
     )
@@ -94,7 +57,9 @@ def _optional(value: float | None, pattern: str) -> str:
     return "" if value is None else format(value, pattern)
 
 
-def _as_text(path: Path, project: Project, notes: tuple[str, ...], found: Evaluation) -> str:
+def _as_text(
+    path: Path, project: Project, notes: tuple[str, ...], found: Evaluation, *, by_split: bool
+) -> str:
     rows = [
         [
             one.name + " (optimistic)" * one.is_optimistic,
@@ -112,6 +77,20 @@ def _as_text(path: Path, project: Project, notes: tuple[str, ...], found: Evalua
         f"{path.name}: {found.protocol}. {about_cases(project.cases, notes)}",
         table(["Recipe", *METRIC_NAMES.values(), "In range", "p", "Effect"], rows),
     ]
+    effort = [
+        [
+            one.name,
+            _optional(one.features, ".3g"),
+            _optional(one.seconds, ".3f"),
+            _optional(one.retrieved, ",.1f"),
+            _optional(one.fell_back, ".0%"),
+        ]
+        for one in found.scores
+        if one.features is not None
+    ]
+    parts.append(table(["Recipe", "Features", "Seconds", "Retrieved", "Fell back"], effort))
+    if by_split:
+        parts.append(frame_as_text(splits_table(found)))
     if found.gains:
         gains = [
             [METRIC_NAMES[one.metric], *map(amount, (one.shap, one.mixup, one.joint, one.synergy))]
@@ -124,6 +103,8 @@ def _as_text(path: Path, project: Project, notes: tuple[str, ...], found: Evalua
 def run(arguments: Namespace) -> str:
     paths: list[Path] = arguments.history
     projects, notes = zip(*(load_usable_history(path, arguments) for path in paths), strict=True)
+    if experiment := chosen_experiment(arguments):
+        return run_experiment(experiment, projects, arguments)
     found = []
     for path, project in zip(paths, projects, strict=True):
         with naming(path):
@@ -139,13 +120,25 @@ def run(arguments: Namespace) -> str:
         }
         export_tables(arguments.export, tables)
     if arguments.json:
-        details = ("mae_interval", "coverage", "p_value", "effect", "features", "is_optimistic")
+        details: tuple[str, ...] = (
+            "mae_interval",
+            "coverage",
+            "p_value",
+            "effect",
+            "features",
+            "is_optimistic",
+        )
+        details += ("seconds", "retrieved", "fell_back")
         results = [
             {
                 "history": str(path),
                 "recipe": one.name,
                 **asdict(one.metrics),
                 **{name: getattr(one, name) for name in details},
+                "splits": [
+                    {**asdict(split.metrics), "features": split.features, "seconds": split.seconds}
+                    for split in one.splits
+                ],
             }
             for path, evaluation in zip(paths, found, strict=True)
             for one in evaluation.scores
@@ -161,7 +154,7 @@ def run(arguments: Namespace) -> str:
             for path, project, remarks, one in zip(paths, projects, notes, found, strict=True)
         ]
         return as_json({"results": results, "histories": histories, "across": across})
-    parts = list(map(_as_text, paths, projects, notes, found))
+    parts = list(map(partial(_as_text, by_split=arguments.paper == "mase"), paths, projects, notes, found))
     if across:
         rows = [
             [

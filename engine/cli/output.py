@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 import msgspec
+import pandas as pd
 
 from engine.cases.casebase import CaseBase
 from engine.errors import counted
@@ -29,6 +30,15 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
         for line in lines:
             line[column] = line[column].rjust(width) if is_numeric else line[column].ljust(width)
     return "\n".join("  ".join(line).rstrip() for line in lines)
+
+
+def frame_as_text(frame: pd.DataFrame) -> str:
+    def written(cell: object) -> str:
+        if isinstance(cell, float):
+            return "" if pd.isna(cell) else f"{cell:z.3f}" if abs(cell) < 100 else amount(cell, 4)
+        return str(cell)
+
+    return table(list(frame.columns), [list(map(written, row)) for row in frame.itertuples(index=False)])
 
 
 def about_cases(cases: CaseBase, notes: Sequence[str] = ()) -> str:

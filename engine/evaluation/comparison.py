@@ -7,6 +7,7 @@ from engine.evaluation.significance import ALPHA, signed_rank_test
 from engine.evaluation.splits import make_splits, quick_protocol
 from engine.evaluation.trials import run_trials
 from engine.recipe import Recipe
+from engine.runtime.arrays import Floats
 from engine.runtime.progress import SILENT, Progress
 
 
@@ -31,7 +32,10 @@ def compare_recipes(
 ) -> Comparison:
     splits = make_splits(cases, quick_protocol(cases), seed)
     *_, trials = run_trials(cases.history, splits, {"before": before, "after": after}, seed, progress)
-    old, new = trials["before"].misses(), trials["after"].misses()
+    return compare_misses(trials["before"].misses(), trials["after"].misses())
+
+
+def compare_misses(old: Floats, new: Floats) -> Comparison:
     p_value, effect = signed_rank_test(new, old)
     # The ranks can favour one recipe while a few large projects give the other the lower mean.
     agrees = (effect > 0) == (new.mean() < old.mean())

@@ -16,7 +16,7 @@ from engine.cases import naming
 from engine.cases.casebase import CaseBase
 from engine.errors import InputError
 from engine.evaluation.drift import check_drift
-from engine.evaluation.plans import EvaluationPlan
+from engine.evaluation.plans import ARMS, EvaluationPlan, find_arms
 from engine.evaluation.scores import Gains, Score, ablation_gains, rank_trials, verdict
 from engine.evaluation.splits import make_splits
 from engine.evaluation.trials import Trial, run_trials
@@ -40,6 +40,7 @@ class Evaluation(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     drift: str = ""
     has_drifted: bool = False
     is_finished: bool = False
+    arms: tuple[str, ...] = ARMS  # the methods that make up an ablation, if there are any
 
     def __post_init__(self) -> None:
         if any(
@@ -54,7 +55,7 @@ class Evaluation(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
 
     @property
     def gains(self) -> tuple[Gains, ...]:
-        return ablation_gains({one.name: one.metrics for one in self.scores})
+        return ablation_gains({one.name: one.metrics for one in self.scores}, self.arms)
 
 
 def own_estimates(cases: CaseBase) -> Floats | None:
@@ -94,6 +95,7 @@ def evaluate(
             scores=rank_trials(trials, optimistic, plotted),
             names=tuple(map(cases.name_of, rows[plotted])),
             actual=tuple(first.actual[first.tested][plotted].tolist()),
+            arms=find_arms(recipes),
         )
 
     splits, told = make_splits(cases, plan.protocol, seed), 0.0

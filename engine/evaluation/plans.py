@@ -1,12 +1,14 @@
 """What to evaluate and how, with both papers' protocols as presets."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.analogy.methods import METHODS, Method
 from engine.evaluation.splits import Protocol
-from engine.recipe import ABLATION_BASELINE, RECIPES, Recipe, Search, SearchMethod
+from engine.recipe import ABLATION_BASELINE, RECIPES, Family, Mixup, Recipe, Search, SearchMethod, Weighting
 
 CURRENT = "current"  # the project's recipe, whatever it is
 
@@ -22,12 +24,41 @@ def _searching(method: SearchMethod) -> Recipe:
     return Recipe(search=Search(method=method, runs=10, may_enumerate=False))
 
 
-def ablation_arms(**changes: Any) -> dict[str, Recipe]:
-    arms = {"baseline": ABLATION_BASELINE} | {name: RECIPES[name] for name in ("shap", "mixup", "shap-mixup")}
-    return {name: recipe.changed(**changes) for name, recipe in arms.items()}
+ARMS = ("baseline", "shap", "mixup", "shap-mixup")
 
 
-ARMS = tuple(ablation_arms())
+def ablation_arm(name: str, family: Family = "lightgbm", multiple: int = 3, **changes: Any) -> Recipe:
+    """One family explains, labels and adapts. A stage that the arm leaves out keeps its defaults."""
+    recipe = ABLATION_BASELINE if name == "baseline" else RECIPES[name]
+    if recipe.weighting.uses_shap:
+        recipe = replace(recipe, weighting=replace(recipe.weighting, family=family))
+    if recipe.mixup.kind != "none":
+        recipe = replace(recipe, mixup=replace(recipe.mixup, family=family, multiple=multiple))
+    return recipe.changed(local_family=family, **changes)
+
+
+def ablation_arms(family: Family = "lightgbm", multiple: int = 3, **changes: Any) -> dict[str, Recipe]:
+    return {name: ablation_arm(name, family, multiple, **changes) for name in ARMS}
+
+
+def find_arms(recipes: Mapping[str, Recipe]) -> tuple[str, ...]:
+    """The names of four recipes that differ only in having SHAP weights, Mixup, both or neither, as in `ARMS`."""
+
+    def essence(recipe: Recipe, *, shap: bool = True, mixup: bool = True) -> Recipe:
+        return replace(
+            recipe,
+            weighting=recipe.weighting if shap and recipe.weighting.kind != "equal" else Weighting(),
+            mixup=recipe.mixup if mixup and recipe.mixup.kind != "none" else Mixup(),
+        )
+
+    names = {essence(recipe): name for name, recipe in reversed(list(recipes.items()))}
+    for both in recipes.values():
+        arms = [essence(both, shap=shap, mixup=mixup) for mixup in (False, True) for shap in (False, True)]
+        if both.weighting.uses_shap and both.mixup.kind != "none" and all(arm in names for arm in arms):
+            return tuple(names[arm] for arm in arms)
+    return ()
+
+
 CATALOGUE: dict[str, Method] = {
     **METHODS,
     "baseline": ABLATION_BASELINE,

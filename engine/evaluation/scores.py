@@ -11,12 +11,20 @@ from engine.errors import listed
 from engine.evaluation.plans import ARMS
 from engine.evaluation.significance import ALPHA, holm, interval_of_mean, signed_rank_test
 from engine.evaluation.trials import Trial
-from engine.metrics import Metrics, relative_errors
+from engine.metrics import Metrics, relative_errors, score
 from engine.recipe import title_of
 from engine.runtime.arrays import Floats
 
 HIGHER_IS_BETTER = ("pred25", "sa")
 RADAR_METRICS = ("mse", "mae", "mmre", "mdmre", "pred25")
+BOX_PERCENTILES = (5, 25, 50, 75, 95)
+_MOST_SPLITS = 50  # that are scored one by one; leave-one-out has a split for every case
+
+
+class SplitScore(Struct, frozen=True, forbid_unknown_fields=True):
+    metrics: Metrics
+    features: int
+    seconds: float
 
 
 class Score(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -31,6 +39,9 @@ class Score(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     seconds: float | None
     is_optimistic: bool
     estimates: tuple[float, ...]  # of the evaluation's plotted cases
+    retrieved: float | None = None  # analogues for an estimate, on average
+    fell_back: float | None = None  # the share of the estimates for which no local model could be fitted
+    splits: tuple[SplitScore, ...] = ()
 
     @property
     def is_clearly_worse(self) -> bool:
@@ -62,6 +73,19 @@ def against_the_best(errors: Mapping[str, Floats]) -> dict[str, tuple[float, flo
     }
 
 
+def error_box(trial: Trial) -> tuple[float, float, float, float, float]:
+    errors = relative_errors(trial.actual, trial.estimates)
+    low, lower, middle, upper, high = np.nanpercentile(errors, BOX_PERCENTILES).tolist()
+    return low, lower, middle, upper, high
+
+
+def split_scores(trial: Trial) -> tuple[SplitScore, ...]:
+    return tuple(
+        SplitScore(score(trial.actual[one.tested], one.estimates), len(one.features), one.seconds)
+        for one in trial.outcomes
+    )
+
+
 def rank_trials(
     trials: Mapping[str, Trial], optimistic: Collection[str], plotted: slice
 ) -> tuple[Score, ...]:
@@ -69,9 +93,6 @@ def rank_trials(
     tests, scores = against_the_best(misses), []
     for name in sorted(trials, key=lambda name: misses[name].mean()):
         trial = trials[name]
-        low, lower, middle, upper, high = np.nanpercentile(
-            relative_errors(trial.actual, trial.estimates), [5, 25, 50, 75, 95]
-        ).tolist()
         p_value, effect = tests.get(name, (None, None))
         scores.append(
             Score(
@@ -81,31 +102,34 @@ def rank_trials(
                 p_value=p_value,
                 effect=effect,
                 coverage=trial.coverage(),
-                box=(low, lower, middle, upper, high),
-                features=float(np.mean(trial.features)) if trial.features else None,
-                seconds=float(np.mean(trial.seconds)) if trial.seconds else None,
+                box=error_box(trial),
+                features=trial.features,
+                seconds=trial.seconds,
                 is_optimistic=name in optimistic,
                 estimates=tuple(trial.mean_estimates()[plotted].tolist()),
+                retrieved=trial.retrieved,
+                fell_back=trial.fell_back,
+                splits=split_scores(trial) if len(trial.outcomes) <= _MOST_SPLITS else (),
             )
         )
     return tuple(scores)
 
 
-def ablation_gains(metrics: Mapping[str, Metrics]) -> tuple[Gains, ...]:
+def ablation_gains(metrics: Mapping[str, Metrics], arms: Sequence[str] = ARMS) -> tuple[Gains, ...]:
     """Nothing unless all four arms are there."""
     found = []
-    for metric in RADAR_METRICS if set(ARMS) <= set(metrics) else ():
-        baseline, *arms = (getattr(metrics[arm], metric) for arm in ARMS)
+    for metric in RADAR_METRICS if arms and set(arms) <= set(metrics) else ():
+        baseline, *others = (getattr(metrics[arm], metric) for arm in arms)
         shap, mixup, joint = (
-            value - baseline if metric in HIGHER_IS_BETTER else baseline - value for value in arms
+            value - baseline if metric in HIGHER_IS_BETTER else baseline - value for value in others
         )
         found.append(Gains(metric, shap, mixup, joint, joint - shap - mixup))
     return tuple(found)
 
 
-def radar_shares(scores: Sequence[Score]) -> Floats:
+def radar_shares(scores: Sequence[Metrics]) -> Floats:
     """Methods x metrics, with 1 for the best on each, so that a larger area is better."""
-    values = np.array([[getattr(one.metrics, metric) for metric in RADAR_METRICS] for one in scores]) + 1e-12
+    values = np.array([[getattr(one, metric) for metric in RADAR_METRICS] for one in scores]) + 1e-12
     is_benefit = np.isin(RADAR_METRICS, HIGHER_IS_BETTER)
     return np.asarray(np.where(is_benefit, values / values.max(axis=0), values.min(axis=0) / values))
 

@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from engine.analogy.methods import Method, calibrate_method, fit_method
+from engine.analogy.pipeline import Pipeline
 from engine.evaluation.splits import Split
 from engine.features.history import History
 from engine.metrics import Metrics, mean_metrics, score
-from engine.ranges.calibration import estimate_cases
+from engine.ranges.calibration import in_their_time
+from engine.recipe import ADAPTATIONS
 from engine.runtime.arrays import Bools, Floats, Ints
 from engine.runtime.memo import Memo
 from engine.runtime.parallel import parallel_map, processor_time
@@ -22,6 +24,19 @@ _RANGE = np.array([0.1, 0.9])
 
 
 @dataclass(frozen=True, eq=False)
+class Outcome:
+    """One method on one split."""
+
+    tested: Ints
+    estimates: Floats
+    ranges: Floats | None
+    seconds: float  # of processor time to fit
+    features: tuple[str, ...]
+    retrieved: Floats | None  # for each estimate by analogy
+    fell_back: Floats | None  # for each estimate that was meant to come from a local model
+
+
+@dataclass(frozen=True, eq=False)
 class Trial:
     """One method's results, as repeats x usable cases, with NaN where a case was not tested."""
 
@@ -29,8 +44,7 @@ class Trial:
     estimates: Floats
     low: Floats  # the 80% range, where it was asked for
     high: Floats
-    seconds: list[float] = field(default_factory=list)  # of processor time to fit, in each split
-    features: list[int] = field(default_factory=list)
+    outcomes: list[Outcome] = field(default_factory=list)  # of each split
 
     @classmethod
     def of(cls, actual: Floats, estimates: Floats) -> Trial:
@@ -63,32 +77,51 @@ class Trial:
             else None
         )
 
+    @property
+    def seconds(self) -> float | None:
+        return _mean([[one.seconds] for one in self.outcomes])
 
-@dataclass(frozen=True, eq=False)
-class _Outcome:
-    estimates: Floats
-    ranges: Floats | None
-    seconds: float
-    features: int
+    @property
+    def features(self) -> float | None:
+        return _mean([[len(one.features)] for one in self.outcomes])
+
+    @property
+    def retrieved(self) -> float | None:
+        return _mean([one.retrieved for one in self.outcomes if one.retrieved is not None])
+
+    @property
+    def fell_back(self) -> float | None:
+        return _mean([one.fell_back for one in self.outcomes if one.fell_back is not None])
+
+
+def _mean(parts: Sequence[Floats | Sequence[float]]) -> float | None:
+    return float(np.concatenate(parts).mean()) if parts else None
 
 
 def _run(
     method: Method,
     train: History,
+    tested: Ints,
     test: History,
     seed: int,
     progress: Progress,
     memo: Memo,
     with_ranges: bool,
-) -> _Outcome:
+) -> Outcome:
     began = processor_time()
     model = fit_method(method, seed, train, progress, memo)
-    seconds, values, ranges = processor_time() - began, test.values, None
-    estimates = estimate_cases(model, values, test.times, progress)
+    seconds, values, ranges, retrieved, fell_back = processor_time() - began, test.values, None, None, None
+    if isinstance(model, Pipeline):
+        estimates, retrieved, flags = model.outcomes(values, progress)
+        fell_back = flags if ADAPTATIONS[model.recipe.adaptation].uses_local_family else None
+    else:
+        estimates = model.predict(values, progress)
+    estimates = in_their_time(model, estimates, test.times)
     if with_ranges:
         spreads = calibrate_method(method, seed, train, model, progress).spreads(values, estimates, progress)
         ranges = np.array([spread.factors(_RANGE) for spread in spreads]).T * estimates
-    return _Outcome(estimates, ranges, seconds, len(model.columns))
+    features = tuple(train.names[column] for column in model.columns)
+    return Outcome(tested, estimates, ranges, seconds, features, retrieved, fell_back)
 
 
 def run_trials(
@@ -109,27 +142,24 @@ def run_trials(
         for name in methods
     }
 
-    def run(split: Split) -> tuple[Ints, dict[str, _Outcome]]:
+    def run(split: Split) -> dict[str, Outcome]:
         tested = np.sort(np.random.default_rng(seed).permutation(split.test)[:MOST_TESTED])
         train, test, shared = (
             history.take(np.sort(place[split.train])),
             history.take(place[tested]),
             Memo(),
         )
-        return tested, {
-            name: _run(method, train, test, seed, quiet, shared, name in ranged and not split.repeat)
+        return {
+            name: _run(method, train, tested, test, seed, quiet, shared, name in ranged and not split.repeat)
             for name, method in methods.items()
         }
 
     progress.report(0, f"Testing on unseen cases: 0 of {len(splits)} splits")
-    for done, (split, (tested, outcomes)) in enumerate(
-        zip(splits, parallel_map(run, splits), strict=True), start=1
-    ):
+    for done, (split, outcomes) in enumerate(zip(splits, parallel_map(run, splits), strict=True), start=1):
         for name, outcome in outcomes.items():
-            trial = trials[name]
+            trial, tested = trials[name], outcome.tested
             trial.estimates[split.repeat, tested] = outcome.estimates
-            trial.seconds.append(outcome.seconds)
-            trial.features.append(outcome.features)
+            trial.outcomes.append(outcome)
             if outcome.ranges is not None:
                 trial.low[split.repeat, tested], trial.high[split.repeat, tested] = outcome.ranges
         progress.report(done / len(splits), f"Testing on unseen cases: {done} of {len(splits)} splits")

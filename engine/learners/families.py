@@ -20,11 +20,11 @@ from engine.runtime.libraries import lazy_import
 from engine.runtime.parallel import blocks
 from engine.runtime.progress import SILENT, Progress
 
-TREES = 100
+TREES, _LEAF = 100, 3
 # LightGBM's defaults need 40 cases to make any split, and say nothing when they cannot.
 LIGHTGBM = {
     "num_leaves": 15,
-    "min_data_in_leaf": 3,
+    "min_data_in_leaf": _LEAF,
     "min_data_in_bin": 1,
     "learning_rate": 0.1,
     "num_threads": 1,
@@ -42,8 +42,14 @@ def _lightgbm(matrix: Floats, target: Floats, seed: int, progress: Progress) -> 
         **LIGHTGBM,
         **_LIGHTGBM_QUIETLY,
     }
-    booster = lightgbm.Booster(settings, lightgbm.Dataset(matrix, target, params=settings))
-    for _ in range(TREES):
+    # A handful of cases, or ones that differ in a single case, cannot be split into leaves of three. The model
+    # would then be their mean, without a word.
+    for leaf in range(int(np.clip(len(target) // _LEAF, 1, _LEAF)), 0, -1):
+        settings["min_data_in_leaf"] = leaf
+        booster = lightgbm.Booster(settings, lightgbm.Dataset(matrix, target, params=settings))
+        if not booster.update():
+            break
+    for _ in range(TREES - 1):
         progress.check()
         if booster.update():  # no split is left to make
             break

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from engine.evaluation.evaluation import Evaluation
 from engine.evaluation.nested_cv import NestedCurve
+from engine.evaluation.recipe_front import RecipeFront
 from engine.project.estimate import Estimate
 from engine.recipe import SearchMethod
 from engine.selection.front import Selection, Subset
@@ -25,3 +26,4 @@ class Results(Struct, frozen=True, forbid_unknown_fields=True):
     estimates: dict[str, Estimate] = {}  # by planned project
     feature_search: FeatureSearch | None = None
     evaluation: Evaluation | None = None
+    recipe_front: RecipeFront | None = None

@@ -23,7 +23,7 @@ from engine.runtime.parallel import parallel_map
 from engine.runtime.progress import SILENT, Progress
 from engine.trend.drift import plausible_times
 from engine.trend.linear_trend import LinearTrend
-from engine.trend.screening import Suspect, screen
+from engine.trend.screening import Screening, Suspect, screen
 
 FEWEST_FOR_PROMISE = 8  # with fewer cases, no error seen so far is rare enough to mark an 80% range
 _MOST_PAIRS, _FEWEST_TESTED = 150_000_000, 2_000  # tested x training cases; a large history tests a sample
@@ -43,10 +43,13 @@ class Model(Protocol):
     def quick(self) -> Model: ...
 
 
-def estimate_cases(model: Model, values: Floats, times: Floats | None, progress: Progress = SILENT) -> Floats:
+def in_their_time(model: Model, estimates: Floats, times: Floats | None) -> Floats:
     """Past cases are estimated for their own time. For one after the model's history, that is its today."""
-    estimates = model.predict(values, progress)
     return estimates if times is None else estimates * model.as_of(times)
+
+
+def estimate_cases(model: Model, values: Floats, times: Floats | None, progress: Progress = SILENT) -> Floats:
+    return in_their_time(model, model.predict(values, progress), times)
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,17 +143,19 @@ def _within_budget(
     ]
 
 
-def calibrate(
-    history: History,
-    fit: Callable[[History, Progress], Model],
-    columns: Ints,
-    seed: int,
-    progress: Progress = SILENT,
-    *,
-    is_slow: bool = False,
-    follows_trend: bool = False,
-) -> Calibration:
-    """`fit` learns a model from some of the cases, and `columns` are the features that the final one uses."""
+@dataclass(frozen=True, eq=False)
+class Folding:
+    """The cross-validation that the headline's error comes from."""
+
+    history: History  # with gaps for its wild cells
+    screening: Screening
+    cases: History  # those that the screening keeps
+    folds: list[tuple[Ints, Ints]]  # of those
+    is_in_time_order: bool
+    fit_linear: Callable[[History], LinearTrend]  # which remembers the screening's fits
+
+
+def fold_history(history: History, columns: Ints, seed: int, progress: Progress, *, is_slow: bool) -> Folding:
     fitted = Memo()
 
     def fit_linear(cases: History) -> LinearTrend:
@@ -165,6 +170,22 @@ def calibrate(
     in_time = folds_in_time(cases, count)
     budget = 300 if is_slow else max(_MOST_PAIRS // len(cases), _FEWEST_TESTED)
     folds = _within_budget(in_time or inner_folds(cases, count, seed), cases, budget, seed)
+    return Folding(history, screening, cases, folds, bool(in_time), fit_linear)
+
+
+def calibrate(
+    history: History,
+    fit: Callable[[History, Progress], Model],
+    columns: Ints,
+    seed: int,
+    progress: Progress = SILENT,
+    *,
+    is_slow: bool = False,
+    follows_trend: bool = False,
+) -> Calibration:
+    """`fit` learns a model from some of the cases, and `columns` are the features that the final one uses."""
+    folding = fold_history(history, columns, seed, progress, is_slow=is_slow)
+    screening, cases, folds = folding.screening, folding.cases, folding.folds
 
     def run(fold: tuple[Ints, Ints]) -> tuple[Model, Floats]:
         model, tested = fit(cases.take(fold[0]), progress.muted()), cases.take(fold[1])
@@ -175,12 +196,12 @@ def calibrate(
         results.append(result)
         progress.report(len(results) / len(folds), "Measuring how far estimates can be off")
     return Calibration(
-        history,
+        folding.history,
         columns,
-        Doubt(fit_linear(screening.cases), follows_trend),
+        Doubt(folding.fit_linear(screening.cases), follows_trend),
         screening.suspects,
         [(model, screening.kept[test]) for (model, _), (_, test) in zip(results, folds, strict=True)],
         np.concatenate([estimates for _, estimates in results]),
         np.concatenate([np.full(len(test), np.median(cases.effort[train])) for train, test in folds]),
-        bool(in_time),
+        folding.is_in_time_order,
     )

@@ -49,6 +49,12 @@ class Progress:
             self.is_cancelled,
         )
 
+    def about(self, subject: str) -> Progress:
+        """Its reports start with what they are about."""
+        return replace(
+            self, on_report=lambda fraction, message: self.on_report(fraction, f"{subject}: {message}")
+        )
+
     def muted(self) -> Progress:
         """For work that runs side by side: it can be cancelled, but says nothing."""
         return replace(SILENT, is_cancelled=self.is_cancelled)

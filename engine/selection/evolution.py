@@ -75,8 +75,10 @@ class _Mating:
 _FEASIBLE = np.zeros(1)
 
 
-def evolve(scorer: Scorer, run: int, *, single_objective: bool = False) -> None:
-    """Leaves what it finds in the scorer's record."""
+def evolve(
+    scorer: Scorer, run: int, *, single_objective: bool = False, founders: Bools | None = None
+) -> None:
+    """Leaves what it finds in the scorer's record. `founders` join the first generation."""
     search, progress, mating = scorer.search, scorer.progress, _Mating(scorer)
     objectives = 1 if single_objective else 2
     algorithm = (GA if single_objective else NSGA2)(
@@ -87,6 +89,7 @@ def evolve(scorer: Scorer, run: int, *, single_objective: bool = False) -> None:
     )
     first = random_choices(4 * search.population, len(scorer.free), algorithm.random_state)
     first[0] = True
+    first = first if founders is None else np.vstack([founders, first])
     offspring = mating.scored(mating.unseen(first, search.population), objectives)
     for generation in range(1, search.generations + 1):
         if offspring is None:  # nothing new can be bred

@@ -34,6 +34,12 @@ def _score_some(scorer: Scorer, subsets: Bools) -> None:
         scorer.score(subsets)
 
 
+def score_every_subset(scorer: Scorer) -> None:
+    width = len(scorer.free)
+    _score_some(scorer, scorer.with_pinned(_bits(np.arange(2**width), width)))
+    scorer.scored = 2**width - (not scorer.pinned.any())
+
+
 def enumerate_subsets(scorer: Scorer) -> None:
     """Leaves the exact front in the scorer's record. Whatever is there already tightens the bounds."""
     free, count, progress = scorer.free, len(scorer.cases), scorer.progress
@@ -43,8 +49,7 @@ def enumerate_subsets(scorer: Scorer) -> None:
             f"{most}. Pin or bar some, or use MASE."
         )
     if len(free) <= 8:  # too few for bounds to pay
-        _score_some(scorer, scorer.with_pinned(_bits(np.arange(2 ** len(free)), len(free))))
-        scorer.scored = 2 ** len(free) - (not scorer.pinned.any())
+        score_every_subset(scorer)
         return
     sequential_search(scorer, forward=True)
     random = np.random.default_rng(0)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Annotated
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Self, TypeVar
 
 import numpy as np
 from msgspec import Meta, Struct
@@ -16,11 +16,17 @@ SAME_ERROR = 1e-10  # relative; a larger subset must do better than this to join
 
 class Subset(Struct, frozen=True, forbid_unknown_fields=True):
     features: tuple[str, ...]
-    error: float  # leave-one-out, on the cases that the search saw
+    error: float  # on the cases that the search saw
+
+    def in_order_of(self, names: Sequence[str]) -> Self:
+        return replace(self, features=tuple(name for name in names if name in self.features))
 
 
-def non_dominated(subsets: Iterable[Subset]) -> tuple[Subset, ...]:
-    front: list[Subset] = []
+Scored = TypeVar("Scored", bound=Subset)
+
+
+def non_dominated(subsets: Iterable[Scored]) -> tuple[Scored, ...]:
+    front: list[Scored] = []
     for subset in sorted(subsets, key=lambda one: (len(one.features), one.error)):
         if not front or subset.error < front[-1].error * (1 - SAME_ERROR):
             front.append(subset)

@@ -56,8 +56,11 @@ class Scorer(ABC):
     def cost(self) -> int:
         """Of scoring a subset, counted in comparisons of two cases by compiled code: about a nanosecond each."""
 
+    def errors_of(self, estimates: Floats) -> Floats:
+        return np.abs(estimates - self.cases.effort) / self._divisors
+
     def case_errors(self, subsets: Bools) -> Floats:
-        return np.abs(self.estimates(subsets) - self.cases.effort) / self._divisors
+        return self.errors_of(self.estimates(subsets))
 
     def score(self, subsets: Bools) -> Floats:
         """The error of each subset, which also goes into the record."""
@@ -89,15 +92,16 @@ class Scorer(ABC):
             [self._best.get(size, (np.inf,))[0] for size in range(len(self.pinned) + 1)]
         )
 
+    def best_of_size(self, size: int) -> Bools:
+        return ~np.frombuffer(self._best[size][1], dtype=bool)
+
     def subset(self, chosen: Bools, error: float) -> Subset:
         return Subset(tuple(self.cases.names[column] for column in np.flatnonzero(chosen)), float(error))
 
     def front(self) -> tuple[Subset, ...]:
         lowest = self.lowest_up_to()
-        best = (self._best[size] for size in self._best if lowest[size] < lowest[size - 1])
-        return non_dominated(
-            self.subset(~np.frombuffer(left_out, dtype=bool), error) for error, left_out in best
-        )
+        sizes = (size for size in self._best if lowest[size] < lowest[size - 1])
+        return non_dominated(self.subset(self.best_of_size(size), lowest[size]) for size in sizes)
 
     def selection(self, *, exact: bool = False, front: tuple[Subset, ...] | None = None) -> Selection:
         sizes, errors = (np.concatenate(part) for part in zip(*self._cloud, strict=True))

@@ -1,15 +1,12 @@
 """Run a feature search by name."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
-from engine.errors import InputError
-from engine.features.encoding import as_frame
 from engine.features.history import History
-from engine.recipe import Search, checked
+from engine.recipe import Search
 from engine.runtime.libraries import lazy_import
 from engine.runtime.progress import SILENT, Progress
 from engine.selection.analogy_scorer import AnalogyScorer
@@ -61,51 +58,4 @@ def run_search(
 
 def in_order_of(names: Sequence[str], selection: Selection) -> Selection:
     """With each subset's features in the order of the user's columns."""
-    front = (
-        replace(one, features=tuple(name for name in names if name in one.features))
-        for one in selection.front
-    )
-    return replace(selection, front=tuple(front))
-
-
-def select_features(X: Any, y: Any, method: str = "mase", seed: int = 0, **settings: Any) -> Selection:
-    """Find the subsets of columns that make the best analogies.
-
-    Parameters
-    ----------
-    X : DataFrame, dict of columns, or array-like of shape (n_projects, n_features)
-        The past projects. Every column is a feature, and gaps are NaN.
-    y : array-like of shape (n_projects,)
-        Their efforts, above zero.
-    method : {"mase", "exact", "sofs", "fsfs", "bsfs", "nofs"}, default="mase"
-        The first two give a front by size, and the others one subset.
-    seed : int, default=0
-        The same seed gives the same result.
-    **settings
-        Other fields of ``engine.recipe.Search``, such as `objective`, `k`, `pinned` and `barred`.
-
-    Returns
-    -------
-    Selection
-        `front` holds the subsets by size, each with its `features` and its leave-one-out `error`.
-        `exact` says whether they are proven best.
-
-    Raises
-    ------
-    InputError
-        If the data or a setting cannot be used.
-
-    Examples
-    --------
-    >>> from engine import select_features
-    >>> X = {"size": [10, 11, 20, 21, 40, 41], "room": [1, 9, 5, 1, 9, 5]}
-    >>> found = select_features(X, [100, 100, 200, 200, 400, 400], k=1)
-    >>> found.exact, [(point.features, point.error) for point in found.front]
-    (True, [(('size',), 0.0)])
-    """
-    try:
-        search = checked(Search(**{"method": method.lower(), **settings}))
-    except TypeError as error:
-        raise InputError(f"The search is not valid: {error}.") from error
-    frame = as_frame(X)
-    return in_order_of(list(frame.columns), run_search(History.of(frame, y), search, seed))
+    return replace(selection, front=tuple(one.in_order_of(names) for one in selection.front))

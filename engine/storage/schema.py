@@ -320,6 +320,33 @@ class FeatureSearch(Record):
     is_finished: bool
 
 
+class Unseen(Record):
+    error: float
+    low: float
+    high: float
+
+
+class Point(Record):
+    features: list[str]
+    error: float
+    unseen: Unseen | None
+
+
+class RecipeFront(Record):
+    input_digest: str
+    points: list[Point]
+    inputs: int
+    all_features: float
+    objective: str | None
+    exact: bool
+    scored: int
+    cases: int
+    is_sampled: bool
+    suggestion: Point | None
+    chosen: dict[str, float]
+    is_finished: bool
+
+
 class Metrics(Record):
     mae: float
     mse: float
@@ -328,6 +355,12 @@ class Metrics(Record):
     pred25: float
     sa: float
     total_ratio: float
+
+
+class SplitScore(Record):
+    metrics: Metrics
+    features: int
+    seconds: float
 
 
 class Score(Record):
@@ -342,6 +375,9 @@ class Score(Record):
     seconds: float | None
     is_optimistic: bool
     estimates: list[float]
+    retrieved: float | None = None
+    fell_back: float | None = None
+    splits: list[SplitScore] = []
 
 
 class Evaluation(Record):
@@ -354,12 +390,14 @@ class Evaluation(Record):
     drift: str
     has_drifted: bool
     is_finished: bool
+    arms: tuple[str, ...] = ("baseline", "shap", "mixup", "shap-mixup")
 
 
 class Results(Record):
     estimates: dict[str, Estimate]
     feature_search: FeatureSearch | None
     evaluation: Evaluation | None
+    recipe_front: RecipeFront | None = None
 
 
 class Project(Record):

@@ -25,7 +25,8 @@ from see_gui.tabs.estimation.portfolio_view import PortfolioView
 from see_gui.tabs.estimation.tab import EstimationTab
 from see_gui.tabs.estimation.what_if_view import WhatIfView
 from see_gui.tabs.evaluation.tab import EvaluationTab
-from see_gui.tabs.selection.front_view import FrontView
+from see_gui.tabs.selection.paper_view import PaperView
+from see_gui.tabs.selection.recipe_view import RecipeView
 from see_gui.tabs.selection.shap_view import ShapView
 from see_gui.tabs.selection.tab import SelectionTab
 from see_gui.tabs.tab import Tab
@@ -75,7 +76,11 @@ def _estimate(driver: Driver) -> None:
 
 
 def _search(driver: Driver) -> None:
-    view, fronts = _view(driver, SelectionTab, "Pareto front", FrontView), []
+    ours = _view(driver, SelectionTab, "Pareto front", RecipeView)
+    ours.start_search()
+    driver.settle()
+    expect(ours.found and "Function points" in (ours.found.suggested or ()), "the recipe's front is wrong")
+    view, fronts = _view(driver, SelectionTab, "The MASE paper's front", PaperView), []
     _document(driver).edit(
         "evolve", lambda project: replace(project, search=Search(may_enumerate=False, generations=10))
     )

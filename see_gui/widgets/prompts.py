@@ -69,6 +69,11 @@ def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
     return _chosen(QFileDialog.getOpenFileName(parent, title, _last_folder(), kinds)[0])
 
 
+def files_to_open(parent: QWidget, title: str, kinds: str) -> list[Path]:
+    names = QFileDialog.getOpenFileNames(parent, title, _last_folder(), kinds)[0]
+    return [path for name in names if (path := _chosen(name))]
+
+
 def file_to_save(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
     """`kinds` maps each filter to its suffix, which a name without one gets."""
     first = next(iter(kinds.values()))

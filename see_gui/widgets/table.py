@@ -1,6 +1,7 @@
 """A table that sorts, filters, copies to a spreadsheet and exports."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -20,17 +21,22 @@ _FORMATS = {"Excel workbook (*.xlsx)": ".xlsx", "CSV (*.csv)": ".csv"}
 _MEASURED_ROWS, _MEASURED_COLUMNS, _WIDEST = 12, 30, 260
 
 
-def export(
-    parent: QWidget, jobs: JobRunner, name: str, tables: Callable[[], Mapping[str, pd.DataFrame]]
-) -> None:
-    """`tables` runs on the worker."""
+def export_with(parent: QWidget, jobs: JobRunner, name: str, write: Callable[[Path], object]) -> None:
+    """`write` runs on the worker."""
     if path := choose_output(parent, "Export", name, _FORMATS):
         jobs.start(
             f"export {path}",
             f"Exporting {path.name}",
-            lambda _: export_tables(path, tables()),
+            lambda _: write(path),
             lambda _: jobs.remarked.emit(f"Exported {path.name}"),
         )
+
+
+def export(
+    parent: QWidget, jobs: JobRunner, name: str, tables: Callable[[], Mapping[str, pd.DataFrame]]
+) -> None:
+    """`tables` runs on the worker."""
+    export_with(parent, jobs, name, lambda path: export_tables(path, tables()))
 
 
 class TableView(QTableView):

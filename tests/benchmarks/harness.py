@@ -30,6 +30,12 @@ def heading(*names):
     return f"\n{line(*names)}\n{'|---' * len(names)}|"
 
 
+def markdown(table, pattern="{:z.3f}"):
+    yield heading(*table)
+    for row in table.itertuples(index=False):
+        yield line(*(pattern.format(cell) if isinstance(cell, float) else cell for cell in row))
+
+
 TARGETS = heading("Work", "Measured", "Target", "")
 
 

@@ -1,5 +1,7 @@
 """Feature search against the textbook way: pymoo's NSGA-II calling NearestNeighbors for each subset."""
 
+import time
+
 import numpy as np
 import pandas as pd
 from pymoo.algorithms.moo.nsga2 import NSGA2
@@ -11,8 +13,12 @@ from pymoo.optimize import minimize
 from sklearn.neighbors import NearestNeighbors
 
 from engine import select_features
+from engine.evaluation.recipe_search import RecipeSearch
+from engine.features.history import History
+from engine.recipe import RECIPES, Search
+from engine.runtime.progress import Progress
 from tests.benchmarks.harness import TARGETS, figure, timed
-from tests.data import suite_set
+from tests.data import imported, suite_set
 
 
 class Textbook(ElementwiseProblem):
@@ -24,6 +30,7 @@ class Textbook(ElementwiseProblem):
                 self.blocks.append(pd.get_dummies(values).to_numpy(float) / np.sqrt(2))
             else:
                 numbers = (values.cat.codes if hasattr(values, "cat") else values).to_numpy(float)
+                numbers = np.nan_to_num(numbers, nan=np.nanmedian(numbers))
                 self.blocks.append((numbers / (np.ptp(numbers) or 1))[:, None])
 
     def _evaluate(self, chosen, out):
@@ -72,13 +79,28 @@ def compare(name, target, seed=0, **settings):
     )
 
 
+def recipes_front(name, history, baseline):
+    """As the window gets it: the first points, and then all with their errors on unseen cases."""
+    arrivals, began = [], time.perf_counter()
+    progress = Progress(on_partial=lambda _: arrivals.append(time.perf_counter() - began))
+    whole, _ = timed(RecipeSearch(history, RECIPES["recommended"], Search(), 0, progress=progress).run)
+    for work, seconds, share in (("first points", arrivals[0], 0.1), ("whole, on unseen cases", whole, 1)):
+        yield figure(
+            f"Recommended's front of {name}, {work}",
+            f"{seconds / baseline:.3f}x the textbook's time ({seconds:.2f} s against {baseline:.1f} s)",
+            f"at most {share}x",
+            seconds <= share * baseline,
+        )
+
+
 def report():
     yield TARGETS
     baseline, row = compare("maxwell", 15, may_enumerate=False)
     yield row
     yield compare("nasa93", 15, may_enumerate=False)[1]
-    for name in ("desharnais", "china"):
-        yield compare(name, 100)[1]
+    yield compare("desharnais", 100)[1]
+    of_china, row = compare("china", 100)
+    yield row
     seconds, _ = timed(lambda: select_features(*suite_set("maxwell"), "exact"))
     yield figure(
         "Exact front of maxwell",
@@ -86,3 +108,9 @@ def report():
         "at most 4x",
         seconds <= 4 * baseline,
     )
+    select_features(*suite_set("kemerer"), recipe="recommended")  # loads the compiled code
+    yield from recipes_front("maxwell", History.of(*suite_set("maxwell")), baseline)
+    yield from recipes_front("china", History.of(*suite_set("china")), of_china)
+    cases = imported("ebspm.xlsx", "Actual_cost_EUR")
+    of_ebspm, _ = timed(lambda: textbook_front(cases.training.features, cases.training.effort, 0))
+    yield from recipes_front("ebspm.xlsx", cases.history, of_ebspm)

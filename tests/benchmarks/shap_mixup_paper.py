@@ -1,95 +1,79 @@
-"""The SHAP-Mixup paper's experiments, both its own way and in real units without leaking columns."""
+"""The SHAP-Mixup paper's experiments: its own way, under the literal eq. 8, and in real units without leaks."""
 
-from typing import get_args
+import pandas as pd
 
-import numpy as np
-from msgspec.structs import replace
-
-from engine import Recipe, read_table
-from engine.evaluation.plans import ARMS, SHAP_MIXUP_PAPER, ablation_arms
-from engine.evaluation.scores import ablation_gains
-from engine.evaluation.significance import signed_rank_test
-from engine.evaluation.splits import make_splits
-from engine.evaluation.trials import run_trials
-from engine.features.history import History
-from engine.recipe import SIMILARITIES, Family, Weighting
-from tests.benchmarks.harness import geometric_mean, heading, line
+from engine import read_table
+from engine.evaluation.experiments.experiment import DataSet, Study, Variant
+from engine.evaluation.experiments.presets import EXPERIMENTS
+from tests.benchmarks.harness import markdown
 from tests.data import DATA, as_cases, suite, suite_set
 
 MULTIPLES = {"cocomo81": 3, "desharnais": 3, "miyazaki94": 5, "nasa93": 3, "china": 3}  # its Table 6
 
 
-def measure(name, methods, as_in_paper):
+def as_in_paper(name):
     features, effort = suite_set(name)
-    splits = make_splits(as_cases(features, effort), SHAP_MIXUP_PAPER.protocol, 0)
-    if as_in_paper:
-        effort = (effort - effort.mean()) / effort.std()
-        methods = {key: recipe.changed(scaling="zscore") for key, recipe in methods.items()}
-        if name == "china":  # its Table 5
-            features = read_table(DATA / "china.arff").drop(columns=["ID", "N_effort", "Effort"])
-    *_, trials = run_trials(History.of(features, effort, signed=as_in_paper), splits, methods, 0)
-    return {key: trial.metrics() for key, trial in trials.items()}
+    if name == "china":  # its Table 5
+        features = read_table(DATA / "china.arff").drop(columns=["ID", "N_effort", "Effort"])
+    return DataSet(name, as_cases(features, effort), MULTIPLES.get(name, 3))
 
 
-def arms(name, family, as_in_paper):
-    multiple = MULTIPLES.get(name, 3) if as_in_paper else 3
-    recipes = {
-        arm: recipe.changed(
-            weighting=replace(recipe.weighting, family=family),
-            mixup=replace(recipe.mixup, family=family, multiple=multiple),
-        )
-        for arm, recipe in ablation_arms(local_family=family).items()
+def runs():
+    five, ten = list(map(as_in_paper, MULTIPLES)), list(map(as_in_paper, suite()))
+    fair = [DataSet(name, as_cases(*suite_set(name))) for name in suite()]
+    literal, one = "manhattan-literal", ("lightgbm",)
+    return {
+        "A": (five, Variant()),
+        "B": (five, Variant(similarity=literal)),
+        "C": (ten, Variant(one)),
+        "D": (ten, Variant(one, literal)),
+        "E": (fair, Variant(one, is_standardised=False)),
     }
-    return measure(name, recipes, as_in_paper)
 
 
-def similarities(as_in_paper):
-    recipes = {
-        f"{prefix}{similarity.capitalize()}": Recipe(
-            similarity=similarity, weighting=Weighting(kind=kind), k=9, adaptation="similarity-weighted"
+def tables_of(exhibits):
+    return {one.label or one.title.split(",")[0]: one.table for one in exhibits}
+
+
+def by_data_set(tables):
+    gains = tables["Gains by data set"].query("Metric == 'MAE'").drop(columns="Metric")
+    tests = tables["Table 14"].query("Metric == 'MAE'").tail(len(gains))
+    retrieval = tables["Cases retrieved"].groupby("Data set", sort=False)
+    return gains.assign(
+        **{
+            "Both, case by case": tests["Significant"].replace("no", "no difference").to_numpy(),
+            "Retrieved": [f"{own.iloc[0]:,.1f}, {own.iloc[-1]:,.1f}" for _, own in retrieval["Retrieved"]],
+            "Fell back, at most": [f"{share:.1%}" for share in retrieval["Fell back"].max()],
+        }
+    )
+
+
+def report(done=None):
+    done = {} if done is None else done
+    studies = {name: Study(*run, done=done) for name, run in runs().items()}
+    found = {name: tables_of(EXPERIMENTS["ablation"].run(study)) for name, study in studies.items()}
+
+    def stacked(title, table_of, names="AB"):
+        yield f"\n{title}"
+        yield from markdown(
+            pd.concat({name: table_of(found[name]) for name in names}, names=["Run"]).reset_index(0)
         )
-        for prefix, kind in (("", "equal"), ("SHAP ", "stability"))
-        for similarity in SIMILARITIES
+
+    def with_test(tables):
+        across = tables["Table 14"].head(2).drop(columns=["Paired by", "Significant"])
+        return tables["Table 13"].merge(across, on="Metric")
+
+    yield from stacked(
+        "Tables 13 and 14: mean gains, and both against the baseline by data set.", with_test, found
+    )
+    yield from stacked(
+        "Gains in MAE by model family.",
+        lambda tables: tables["Gains by model"].query("Metric == 'MAE'").drop(columns="Metric"),
+    )
+    yield from stacked("Gains in MAE by data set. Retrieved is without Mixup, and with both.", by_data_set)
+    *exhibits, _ = EXPERIMENTS["similarities"].run(studies["A"])
+    maes = {
+        name: one.table.set_index("Measure")["MAE"] for name, one in zip(MULTIPLES, exhibits, strict=True)
     }
-    yield heading("MAE by similarity", *recipes)
-    for name in MULTIPLES:
-        yield line(name, *(f"{metrics.mae:.4g}" for metrics in measure(name, recipes, as_in_paper).values()))
-
-
-def experiments(as_in_paper):
-    yield from similarities(as_in_paper)
-    results = {
-        (name, family): arms(name, family, as_in_paper) for family in get_args(Family) for name in MULTIPLES
-    }
-    yield heading("MAE over the baseline's, five sets", "SHAP", "Mixup", "Both")
-    for family in get_args(Family):
-        found = [results[name, family] for name in MULTIPLES]
-        yield line(
-            family, *(geometric_mean(one[arm].mae / one["baseline"].mae for one in found) for arm in ARMS[1:])
-        )
-    yield heading("Gain in MAE, LightGBM", "Baseline's MAE", "SHAP", "Mixup", "Both", "Synergy")
-    for name in MULTIPLES:
-        gains = next(one for one in ablation_gains(results[name, "lightgbm"]) if one.metric == "mae")
-        yield line(
-            name,
-            f"{results[name, 'lightgbm']['baseline'].mae:.4g}",
-            *(f"{gain:+.3g}" for gain in (gains.shap, gains.mixup, gains.joint, gains.synergy)),
-        )
-    ten = [results.get((name, "lightgbm")) or arms(name, "lightgbm", as_in_paper) for name in suite()]
-    yield heading("Both against the baseline, ten sets", "Ratio", "Better on", "Wilcoxon's p")
-    for metric in ("mae", "mse"):
-        ours, baseline = (
-            np.log([getattr(one[arm], metric) for one in ten]) for arm in ("shap-mixup", "baseline")
-        )
-        yield line(
-            metric.upper(),
-            float(np.exp(np.mean(ours - baseline))),
-            f"{(ours < baseline).sum()} of 10",
-            signed_rank_test(ours, baseline)[0],
-        )
-
-
-def report():
-    for title, as_in_paper in (("The paper's way", True), ("In real units, without leaking columns", False)):
-        yield f"\n### {title}"
-        yield from experiments(as_in_paper)
+    yield "\nTables 2 to 4: MAE by similarity."
+    yield from markdown(pd.DataFrame(maes).T.reset_index(names="Data set"))

@@ -112,6 +112,7 @@ def use_everything(path, folder):
     measure("Autosave and save", lambda: window.files.save_to(Path(folder, "p.precedent")))
     measure("Feature search", selection)
     measure("Feature search", selection().pages.currentWidget().start_search)
+    measure("Feature search", lambda: selection().pages.show_page("The MASE paper's front").start_search())
     measure("SHAP weights", lambda: selection().pages.show_page("SHAP weights").start())
     measure("SHAP, five families", selection().pages.currentWidget().compare.click)
     measure("Evaluation", lambda: evaluation().start())

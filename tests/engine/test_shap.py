@@ -132,7 +132,7 @@ def test_a_local_model_follows_its_analogues_and_gives_way_when_it_cannot(family
 
     fitted, few, level = (
         analogy(10 * sizes["size"], 30),
-        analogy(10 * sizes["size"], 3),
+        analogy(10 * sizes["size"], 1),
         analogy(np.full(30, 7), 10),
     )
     assert (fitted.fell_back, few.fell_back, level.fell_back) == (False, True, True)
@@ -142,6 +142,16 @@ def test_a_local_model_follows_its_analogues_and_gives_way_when_it_cannot(family
         pytest.approx(7),
     )
     assert fitted.weights @ fitted.adjusted == pytest.approx(fitted.effort)
+
+
+@every_family
+@pytest.mark.parametrize("sizes", [[1, 2, 3], [1, 1, 3], [1, 2, 3, 4, 5], [1] * 11 + [3]])
+def test_a_local_model_learns_from_three_cases_and_from_a_single_one_that_differs(family, sizes):
+    history = History.of(pd.DataFrame({"size": sizes}), 100.0 * np.array(sizes))
+    pipeline = fit_pipeline(Recipe(adaptation="local-model", local_family=family, k=len(sizes)), history, 0)
+    largest = pipeline.analogies(history.values[-1:])[0]
+    assert not largest.fell_back
+    assert largest.effort > (history.effort.mean() + history.effort.max()) / 2 - 10
 
 
 def test_projects_that_share_a_local_model_get_what_each_would_get_alone():

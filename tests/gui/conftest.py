@@ -63,7 +63,7 @@ def launch(app, qtbot, tmp_path, monkeypatch):
     monkeypatch.setenv("PRECEDENT_HOME", str(tmp_path / "home"))
     QLocale.setDefault(QLocale("en_GB"))
     answers, users, threads = deque(), [], threading.active_count()
-    for name in ("choose", "file_to_open", "file_to_save"):
+    for name in ("choose", "file_to_open", "files_to_open", "file_to_save"):
         monkeypatch.setattr(prompts, name, lambda *_: answers.popleft())
 
     def launch():

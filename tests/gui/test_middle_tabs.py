@@ -32,10 +32,11 @@ def test_every_parameter_of_a_recipe_is_in_the_window_with_a_tooltip():
 def test_shap_weights_are_shown_adopted_and_explain_the_estimate(example, tmp_path):
     view = example.tab(SelectionTab).pages.show_page("SHAP weights")
     view.page.button.click()
-    view.kind.choose("magnitude")
     example.settle()
     table = view.analysis.result.table
     assert (table["Feature"][0], table["Weight"].sum()) == ("Function points", pytest.approx(1))
+    assert table.set_index("Feature")["Weight"]["Sponsor"] < table["Weight"][0] / 5
+    assert {"Mean error", "CRM rewrite"} < set(view.changes.source.frame.iloc[:, 0])
     assert all(chart.plot.items for chart in view.charts[:3])
     example.answers.append(tmp_path / "weights.xlsx")
     view.export.click()

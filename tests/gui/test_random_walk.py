@@ -75,6 +75,7 @@ class Walker:
         self.pick(
             [
                 lambda: self.tab(SELECTION).pages.show_page("Pareto front").start_search(),
+                lambda: self.tab(SELECTION).pages.show_page("The MASE paper's front").start_search(),
                 lambda: self.tab(SELECTION).pages.show_page("SHAP weights").start(),
                 lambda: self.tab(AUGMENTATION).page.button.click(),
                 lambda: self.tab(EVALUATION)._choose_plan(

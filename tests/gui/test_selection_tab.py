@@ -9,10 +9,12 @@ from engine.recipe import Search
 from see_gui.tabs.selection.tab import SelectionTab
 from tests.data import full_of_ties
 
+PAPERS = "The MASE paper's front"
+
 
 @pytest.fixture
 def view(example):
-    view = example.tab(SelectionTab).pages.currentWidget()
+    view = example.tab(SelectionTab).pages.show_page(PAPERS)
     view.page.button.click()
     example.settle()
     return view
@@ -31,8 +33,8 @@ def test_the_front_is_explored_by_click_and_key(example, view, qtbot):
     assert view.features == front[0].features
     qtbot.keyClick(view.chart, Qt.Key.Key_Right)
     example.settle()
-    assert view.detail.subset.features == front[1].features
-    assert view.detail.metrics.mmre == pytest.approx(front[1].error)
+    assert view.detail.result.subset.features == front[1].features
+    assert view.detail.result.metrics.mmre == pytest.approx(front[1].error)
 
 
 def test_a_ticked_subset_is_scored_and_can_be_used_and_undone(example, view):
@@ -41,7 +43,8 @@ def test_a_ticked_subset_is_scored_and_can_be_used_and_undone(example, view):
     view.grid.source.setData(view.grid.source.index(7, 0), Qt.CheckState.Checked)
     example.settle()
     assert view.card.title.text() == "2 features, your own"
-    assert view.chart.current.error == view.detail.metrics.mmre
+    assert view.chart.current.error == view.detail.result.metrics.mmre
+    assert "Headline will say" in view.card.table.source.frame.iloc[:, 0].tolist()
     view.card.use.click()
     example.settle()
     assert example.document.project.recipe.features == ("Function points", "Sponsor")
@@ -70,7 +73,7 @@ def test_a_front_is_saved_exported_and_goes_stale(example, view, launch, tmp_pat
     ]
     other = launch()
     other.window.files.open_path(tmp_path / "p.precedent")
-    reopened = other.tab(SelectionTab).pages.currentWidget()
+    reopened = other.tab(SelectionTab).pages.show_page(PAPERS)
     assert (reopened.found, reopened.stale.isVisible()) == (view.found, False)
     other.document.edit_cases("exclude", lambda cases: editing.exclude_rows(cases, [0], "why"))
     assert reopened.stale.isVisible()
@@ -84,7 +87,7 @@ def test_the_front_grows_live_and_cancel_keeps_it_and_a_proof_completes_it(user,
     user.document.edit(
         "search", lambda project: replace(project, search=Search(generations=10_000, may_enumerate=False))
     )
-    view = user.tab(SelectionTab).pages.currentWidget()
+    view = user.tab(SelectionTab).pages.show_page(PAPERS)
     view.page.button.click()
     qtbot.waitUntil(
         lambda: view.chart.found is not None and view.chart.found.selection.scored > 300, timeout=60_000

@@ -19,7 +19,7 @@ from engine.runtime.progress import Progress
 if TYPE_CHECKING:
     from engine.analogy.pipeline import Pipeline
 
-FEWEST_LOCAL, _MOST_LOCAL = 6, 1_000  # cases for a local model: two leaves of three, and the nearest of many
+_FEWEST_LOCAL, _MOST_LOCAL = 3, 1_000  # cases for a local model; of more, the nearest
 _FALLBACK = "similarity-weighted"
 
 
@@ -40,7 +40,7 @@ def _local_estimates(
     def estimate(projects: list[int]) -> Floats | float:
         rows, known = sources[projects[0]]
         local = pipeline.cases.take(rows).keep(known)
-        if len(local) < FEWEST_LOCAL or not np.ptp(local.effort) or not np.ptp(local.values, axis=0).any():
+        if len(local) < _FEWEST_LOCAL or not np.ptp(local.effort) or not np.ptp(local.values, axis=0).any():
             return np.nan
         model = learner.fit(family, local, pipeline.seed, progress)
         return np.asarray(model.predict_within_bounds(values[projects][:, known]))

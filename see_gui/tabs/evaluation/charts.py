@@ -1,11 +1,14 @@
 """Charts that compare methods."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from engine.evaluation.evaluation import Evaluation
 from engine.evaluation.scores import RADAR_METRICS, radar_shares
 from engine.metrics import METRIC_NAMES
 from engine.recipe import title_of
+from engine.runtime.arrays import Floats
 from see_gui.charts.chart import DASHED, Chart
 from see_gui.core import formats
 from see_gui.core.theme import colours, translucent
@@ -13,22 +16,11 @@ from see_gui.core.theme import colours, translucent
 _MOST_ON_RADAR = 4
 
 
-class _Comparison(Chart):
-    found: Evaluation | None = None
-
-    def show_evaluation(self, found: Evaluation | None) -> None:
-        if found is not self.found:
-            self.found = found
-            self.redraw()
-
-
-class ErrorBoxes(_Comparison):
-    def draw(self) -> None:
-        if self.found is None:
-            return
-        scores, blue = self.found.scores, colours().series[0]
-        boxes, rows = np.array([one.box for one in scores]), np.arange(len(scores))
-        self.name_rows([title_of(one.name) for one in scores])
+class ComparisonChart(Chart):
+    def draw_boxes(self, names: Sequence[str], boxes: Floats) -> None:
+        """`boxes` is methods x five percentiles of the relative error."""
+        rows, blue = np.arange(len(names)), colours().series[0]
+        self.name_rows(names)
         self.x_axis.describe("Relative error", write=formats.percent)
         self.line(boxes[:, [0, 4]].ravel(), rows.repeat(2), colours().muted, width=1, connect="pairs")
         self.bars(boxes[:, 1], boxes[:, 3], rows - 0.3, rows + 0.3, translucent(blue, 0.55))
@@ -40,16 +32,13 @@ class ErrorBoxes(_Comparison):
         def describe(spot: int) -> str:
             low, lower, middle, upper, high = map(formats.percent, boxes[spot])
             spread = f"Half: {lower} to {upper}\nNine in ten: {low} to {high}"
-            return f"{title_of(scores[spot].name)}\nMedian {middle}\n{spread}"
+            return f"{names[spot]}\nMedian {middle}\n{spread}"
 
         self.hover(np.full(len(rows), np.nan), rows, describe)
 
-
-class Radar(_Comparison):
-    def draw(self) -> None:
-        if self.found is None:
-            return
-        scores, palette = self.found.scores[:_MOST_ON_RADAR], colours()
+    def draw_radar(self, names: Sequence[str], shares: Floats) -> None:
+        """`shares` is methods x metrics."""
+        palette = colours()
         angles = np.pi / 2 - 2 * np.pi * np.arange(len(RADAR_METRICS) + 1) / len(RADAR_METRICS)
         x, y = np.cos(angles), np.sin(angles)
         for side in ("left", "bottom"):
@@ -67,19 +56,37 @@ class Radar(_Comparison):
                 (0.5 - 0.55 * x[place], 0.5 + 0.5 * y[place]),
                 palette.muted,
             )
-        shares = radar_shares(scores)
         for radii, colour in reversed(list(zip(shares, palette.series, strict=False))):
             self.line(np.append(radii, radii[0]) * x, np.append(radii, radii[0]) * y, colour)
-        self.explain(
-            [("━", colour, title_of(one.name)) for one, colour in zip(scores, palette.series, strict=False)]
-        )
+        self.explain([("━", colour, name) for name, colour in zip(names, palette.series, strict=False)])
         self.frame([-1.6, 1.6], [-1.1, 1.3], 0)
 
         def describe(spot: int) -> str:
             method, metric = divmod(spot, len(RADAR_METRICS))
             share = formats.percent(shares[method, metric])
-            return (
-                f"{title_of(scores[method].name)}\n{METRIC_NAMES[RADAR_METRICS[metric]]}: {share} of the best"
-            )
+            return f"{names[method]}\n{METRIC_NAMES[RADAR_METRICS[metric]]}: {share} of the best"
 
         self.hover((shares * x[:-1]).ravel(), (shares * y[:-1]).ravel(), describe)
+
+
+class _OfEvaluation(ComparisonChart):
+    found: Evaluation | None = None
+
+    def show_evaluation(self, found: Evaluation | None) -> None:
+        if found is not self.found:
+            self.found = found
+            self.redraw()
+
+
+class ErrorBoxes(_OfEvaluation):
+    def draw(self) -> None:
+        if scores := self.found and self.found.scores:
+            self.draw_boxes([title_of(one.name) for one in scores], np.array([one.box for one in scores]))
+
+
+class Radar(_OfEvaluation):
+    def draw(self) -> None:
+        if scores := self.found and self.found.scores[:_MOST_ON_RADAR]:
+            self.draw_radar(
+                [title_of(one.name) for one in scores], radar_shares([one.metrics for one in scores])
+            )

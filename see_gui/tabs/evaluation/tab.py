@@ -16,14 +16,18 @@ from engine.analyses.evaluation import (
     ranking_table,
 )
 from engine.evaluation.evaluation import Evaluation
+from engine.evaluation.experiments import ExperimentName
+from engine.evaluation.experiments.presets import EXPERIMENTS
 from engine.evaluation.plans import PRESETS, EvaluationPlan
 from engine.evaluation.scores import Score
 from engine.recipe import Recipe, title_of
+from engine.runtime.memo import cached_property
 from see_gui.charts.actual_estimated import ActualEstimated
 from see_gui.core import formats
 from see_gui.core.context import Context
 from see_gui.core.wording import METRICS
 from see_gui.tabs.evaluation.charts import ErrorBoxes, Radar
+from see_gui.tabs.evaluation.experiment_view import ExperimentView
 from see_gui.tabs.evaluation.plan_dialog import PlanDialog
 from see_gui.tabs.stored_result import StoredResult
 from see_gui.tabs.tab import Tab
@@ -38,6 +42,7 @@ _PURPOSE = (
     "Each method estimates your past projects without being told their effort. You see which does best on your "
     "history, and whether the difference is more than chance."
 )
+_EXPERIMENTS = {name: f"{one.paper} paper: {one.title}" for name, one in EXPERIMENTS.items()}
 _COLUMNS: dict[str, tuple[str, Callable[[float], str]]] = {
     "MAE from": ("The lower end of the MAE's 95% confidence interval.", formats.measure),
     "MAE to": ("The upper end of the MAE's 95% confidence interval.", formats.measure),
@@ -54,6 +59,11 @@ _COLUMNS: dict[str, tuple[str, Callable[[float], str]]] = {
         formats.percent,
     ),
     "Features": ("How many features it used, on average.", formats.measure),
+    "Retrieved": ("How many analogues an estimate had, on average.", formats.measure),
+    "Fell back": (
+        "The share of estimates whose analogues were too few or too alike for a local model.",
+        formats.percent,
+    ),
     "Seconds": ("The processor time that it took to learn from one split.", formats.fixed),
 } | {name: (tip, write) for name, tip, write in METRICS.values()}
 
@@ -66,8 +76,9 @@ class EvaluationTab(Tab):
         super().__init__(context)
         self._stored: StoredResult[Evaluation] = StoredResult(context, "evaluation", self._refresh_if_visible)
         self._shown: Evaluation | None = None
-        self.preset = Choice("What to compare", chosen=self._choose_plan)
-        self.preset.setMinimumWidth(280)
+        self.preset = Choice("What to compare", chosen=self._choose)
+        self.preset.setMinimumWidth(360)
+        self.preset.setMaxVisibleItems(20)
         self.customise = button("Customise…", self._customise, "Choose the methods and the splits", "link")
         self.status = shrinkable(label(look="muted"))
         self.export = button("Export…", self._export, "Save every table for Excel or as CSV", "link")
@@ -101,7 +112,9 @@ class EvaluationTab(Tab):
         charts = split((self.boxes, 470), (self.scatter, 400), (self.radar, 380))
         results = split((split((ranking, 800), (self.ablation, 450)), 255), (charts, 245), vertical=True)
         self.page = OrEmpty(holder(column(self.stale, self.verdict, self.drift, (results, 1), spacing=6)))
-        self.setLayout(column(self.tools, (self.page, 1), spacing=6))
+        self._experiment: ExperimentName | None = None  # shown in place of the comparison
+        self._body = column(self.tools, (self.page, 1), spacing=6)
+        self.setLayout(self._body)
         self.ranking.selectionModel().selectionChanged.connect(self._show_selected)
 
     @property
@@ -113,12 +126,27 @@ class EvaluationTab(Tab):
         rows = self.ranking.selected_block()[0]
         return self._shown.scores[rows[0] if rows else 0] if self._shown else None
 
+    @cached_property
+    def experiments(self) -> ExperimentView:
+        """Built when one is first chosen."""
+        view = ExperimentView(self.context)
+        self._body.addWidget(view, 1)
+        return view
+
     def refresh(self) -> None:
+        plan, plans = self.document.project.plan, {plan: name for name, plan in PRESETS.items()}
+        self.preset.offer({**plans, plan: plans.get(plan, "Your own comparison"), **_EXPERIMENTS})
+        self.preset.show_value(self._experiment or plan)
+        self.tools.setEnabled(not self.document.cases.obstacle)
+        for part in (self.customise, self.export, self.run, self.page):
+            part.setVisible(self._experiment is None)
+        if self._experiment:
+            self.status.setText("")
+        else:
+            self._show_comparison()
+
+    def _show_comparison(self) -> None:
         project, found, is_running = self.document.project, self.found, self._stored.is_running
-        plans = {plan: name for name, plan in PRESETS.items()}
-        self.preset.offer(plans | {project.plan: plans.get(project.plan, "Your own comparison")})
-        self.preset.show_value(project.plan)
-        self.tools.setEnabled(not project.cases.obstacle)
         is_current = (
             found is not None
             and not project.cases.obstacle
@@ -181,6 +209,17 @@ class EvaluationTab(Tab):
 
     def start(self) -> None:
         self._stored.start("Evaluating", partial(evaluate_project, self.document.project))
+
+    def _choose(self, preset: EvaluationPlan | ExperimentName) -> None:
+        was_comparing = self._experiment is None
+        self._experiment = preset if isinstance(preset, str) else None
+        if self._experiment:
+            self.experiments.show_experiment(self._experiment)
+        if self._experiment or not was_comparing:
+            self.experiments.setVisible(self._experiment is not None)
+        if isinstance(preset, EvaluationPlan) and preset != self.document.project.plan:
+            self._choose_plan(preset)
+        self.refresh()
 
     def _choose_plan(self, plan: EvaluationPlan) -> None:
         self.document.edit("change the evaluation", lambda project: replace(project, plan=plan))

@@ -1,5 +1,6 @@
 """Features by points of the front: tick them by hand, pin or bar them, and see which recur."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -7,8 +8,8 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView
 
-from engine.project.results import FeatureSearch
 from engine.recipe import Search
+from engine.selection.front import Subset
 from see_gui.core import formats
 from see_gui.core.theme import colours
 from see_gui.widgets.frame_model import ALIGNMENT, BACKGROUND, CHECK, DISPLAY, FOREGROUND, FrameModel, Index
@@ -18,7 +19,7 @@ _LEADING = ["Feature", "Rule", "Chosen"]
 _TIPS = {
     "Feature": "Tick features to score a subset of your own.",
     "Rule": "A pinned feature is in every subset, and a barred one in none.",
-    "Chosen": "How often it was on the front when the search was repeated on parts of the history.",
+    "Chosen": "How often it was chosen when the search was repeated on parts of the history.",
 }
 
 
@@ -80,10 +81,16 @@ class FeatureGrid(TableView):
             self.chosen.emit(self._points[index.column() - len(_LEADING)])
 
     def show_grid(
-        self, names: list[str], search: Search, found: FeatureSearch | None, current: tuple[str, ...]
+        self,
+        names: list[str],
+        search: Search,
+        subsets: Sequence[Subset],
+        shares: Mapping[str, float],
+        current: tuple[str, ...],
+        is_finished: bool,
     ) -> None:
-        self._points = [one.features for one in found.selection.front] if found else []
-        if found and found.is_finished:  # not sooner, or rows would jump about during a search
+        self._points = [one.features for one in subsets]
+        if is_finished:  # not sooner, or rows would jump about during a search
             known = set(names)
             on_front = [name for point in self._points for name in point if name in known]
             names = list(dict.fromkeys([*on_front, *names]))
@@ -91,7 +98,6 @@ class FeatureGrid(TableView):
             self._names = names
             self.clearSelection()
         rules = dict.fromkeys(search.pinned, "pinned") | dict.fromkeys(search.barred, "barred")
-        shares = found.nested.chosen if found and found.nested else {}
         leading = [
             names,
             [rules.get(name, "") for name in names],
@@ -113,8 +119,9 @@ class FeatureGrid(TableView):
 
     def fit_columns(self) -> None:
         header, width = self.horizontalHeader(), self.fontMetrics().horizontalAdvance
-        header.setDefaultSectionSize(width("00") + 18)
+        header.setMinimumSectionSize(20)
+        header.setDefaultSectionSize(width("00") + 12)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.setColumnWidth(0, min(max(map(width, self._names[:200])) + 48, 155))
         for column in (1, 2):
-            self.setColumnWidth(column, width("Chosen") + 18)
+            self.setColumnWidth(column, width("Chosen") + 16)

@@ -9,17 +9,19 @@ from engine.analyses.shap_analysis import ShapAnalysis, analyse_shap, compare_fa
 from engine.recipe import Weighting
 from see_gui.core.context import Context
 from see_gui.core.live_result import LiveResult
+from see_gui.core.theme import TIGHT
 from see_gui.recipe.adopt import adopt
+from see_gui.recipe.preview import Previews, PreviewTable
 from see_gui.recipe.settings import FAMILIES, SHAP_KINDS
 from see_gui.tabs.selection.shap_charts import Beeswarm, CaseHeatmap, FamilyHeatmap, WeightBars
 from see_gui.tabs.tab import Tab
-from see_gui.widgets.basics import STRETCH, Choice, button, column, holder, label, row, split
+from see_gui.widgets.basics import STRETCH, Card, Choice, button, column, holder, label, row, split
 from see_gui.widgets.empty_state import OrEmpty
 from see_gui.widgets.table import export
 
 _PURPOSE = (
-    "SHAP measures how far each feature moves each past project's effort. Features that move it more, and more "
-    "steadily, can then count for more when analogues are chosen."
+    "SHAP measures how far each feature moves each past project's effort. Features that move it more "
+    "can then count for more when analogues are chosen."
 )
 
 
@@ -27,7 +29,14 @@ class ShapView(Tab):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._is_wanted = self._compares = False
-        self._trial = Weighting(kind="stability")  # what is shown while the recipe has no SHAP weights
+        # What is shown while the recipe has no SHAP weights. The paper's own, by stability, can give a negligible
+        # feature as much weight as size.
+        self._trial = Weighting(kind="magnitude")
+        self.previews = Previews(context, "shap", self._refresh_if_visible)
+        self.changes = PreviewTable()
+        self._changes_card = Card(
+            label("If you use these weights", "heading"), (self.changes, 1), spacing=TIGHT
+        )
         self.analysis: LiveResult[ShapAnalysis] = LiveResult(
             self.jobs, "shap", "Working out SHAP values", self._refresh_if_visible
         )
@@ -57,7 +66,8 @@ class ShapView(Tab):
             CaseHeatmap("Cases by features"),
             self.families,
         )
-        top, bottom = (split((self.charts[first], 620), (self.charts[first + 1], 620)) for first in (0, 2))
+        top = split((self.charts[0], 440), (self.charts[1], 440), (self._changes_card, 360))
+        bottom = split((self.charts[2], 620), (self.charts[3], 620))
         self.page = OrEmpty(split((top, 280), (bottom, 280), vertical=True))
         self.setLayout(column(self.page))
 
@@ -94,6 +104,12 @@ class ShapView(Tab):
         ):
             return
         self.use.setVisible(not recipe.weighting.uses_shap)
+        self._changes_card.setVisible(not recipe.weighting.uses_shap)
+        if not recipe.weighting.uses_shap:
+            previews = self.previews.of([replace(recipe, weighting=weighting)])
+            self.changes.show_previews(
+                ["With them"], previews, project.cases.unit, failure=self.previews.failure
+            )
         self.export.show()
         self.compare.setVisible(not self._compares or self.shares.failure is not None)
         self.families.show_shares(self.shares.result)
@@ -115,7 +131,7 @@ class ShapView(Tab):
         self.refresh()
 
     def _use(self) -> None:
-        adopt(self.context, replace(self.document.project.recipe, weighting=self.weighting), "these weights")
+        adopt(self.previews, replace(self.document.project.recipe, weighting=self.weighting), "these weights")
 
     def _export(self) -> None:
         if found := self.analysis.result:

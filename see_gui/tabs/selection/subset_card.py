@@ -1,54 +1,33 @@
-"""The subset at hand: its features, its metrics, and the button that adopts it."""
+"""The subset at hand: its features, what it would change, and the button that adopts it."""
 
 from collections.abc import Callable
 
-from engine.analyses.feature_search import SubsetDetail
-from engine.errors import counted, listed
-from engine.project.results import FeatureSearch
-from see_gui.core.theme import TIGHT
-from see_gui.core.wording import METRICS
-from see_gui.tabs.selection.front_chart import written_error
-from see_gui.widgets.basics import Card, button, label, row, shrinkable
-from see_gui.widgets.figures import Figures
+from PySide6.QtWidgets import QWidget
 
-_SHOWN = ("mmre", "mdmre", "pred25", "mae", "sa")
-_UNSEEN = "Unseen"
+from engine.errors import listed
+from see_gui.core.theme import TIGHT
+from see_gui.recipe.preview import PreviewTable
+from see_gui.widgets.basics import Card, button, label, row, show_text, shrinkable
 
 
 class SubsetCard(Card):
-    def __init__(self, use: Callable[[], object]) -> None:
+    def __init__(self, use: Callable[[], object], hold: Callable[[], object], *figures: QWidget) -> None:
         self.title, self.features = shrinkable(label(look="heading")), label(look="muted", wrap=True)
         self.use = button("Use this subset", use, "Make these the features of the recipe", "primary")
-        tips = {METRICS[key][0]: METRICS[key][1] for key in _SHOWN}
-        tips[_UNSEEN] = (
-            "The search's error at this size, on cases that it never saw. Expect this one in practice."
-        )
-        self.figures = Figures(tips, spacing=10)
-        super().__init__(row((self.title, 1), self.use), self.features, self.figures, spacing=TIGHT)
+        self.hold = button("Compare", hold, "Keep this subset beside the next one that you choose", "link")
+        self.difference, self.table = label(look="muted", wrap=True), PreviewTable()
+        top = row((self.title, 1), self.hold, self.use, spacing=TIGHT)
+        super().__init__(top, self.features, self.difference, *figures, (self.table, 1), spacing=TIGHT)
 
-    def show_detail(
-        self, features: tuple[str, ...], detail: SubsetDetail | None, found: FeatureSearch | None
+    def show_subset(
+        self, title: str, features: tuple[str, ...], held: tuple[str, ...] | None, hint: str
     ) -> None:
-        """`detail` is None until the subset has been scored."""
-        point = (
-            next((one for one in found.selection.front if set(one.features) == set(features)), None)
-            if found
-            else None
-        )
-        what = (
-            "your own"
-            if point is None or found is None
-            else "suggested"
-            if point == found.suggestion
-            else "on the front"
-        )
-        self.title.setText(f"{counted(len(features), 'feature')}, {what}" if features else "No features")
-        self.features.setText(listed(list(features), 7) or "Tick at least one feature.")
-        self.use.setEnabled(bool(features))
-        texts = {
-            METRICS[key][0]: METRICS[key][2](getattr(detail.metrics, key)) if detail else "–"
-            for key in _SHOWN
-        }
-        if found and found.nested and point:
-            texts[_UNSEEN] = written_error(found.nested.error_of(point), found.selection.objective)
-        self.figures.show_figures(texts)
+        self.title.setText(f"B: {title}" if held and features and held != features else title)
+        self.features.setText(listed(list(features), 7) or hint)
+        self.hold.setText("Compare" if held is None else "Stop comparing")
+        self.hold.setEnabled(bool(features) or held is not None)
+        sides = {"A": (held or (), features), "B": (features, held or ())} if held and features else {}
+        only = {side: [name for name in own if name not in other] for side, (own, other) in sides.items()}
+        said = " ".join(f"Only in {side}: {listed(names, 5)}." for side, names in only.items() if names)
+        show_text(self.difference, said or ("Now choose another point." if held else ""))
+        self.features.setVisible(not said)
