@@ -2,8 +2,15 @@
 
 import os
 import sys
+from argparse import Namespace
 
 from engine.cli import is_command_line, run_command
+
+
+def _report(arguments: Namespace) -> str:
+    from see_gui.report.command_line import run
+
+    return run(arguments)
 
 
 def main() -> int:
@@ -15,7 +22,7 @@ def main() -> int:
 
         return run_self_test(arguments[1:])
     if is_command_line(arguments):
-        return run_command(arguments)
+        return run_command(arguments, {"report": _report})
     from see_gui.shell.app import run_window
 
     return run_window(arguments)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from engine.analogy.paced import Paced
 from engine.analogy.pipeline import fit_pipeline
 from engine.errors import InputError, listed, quoted
 from engine.features.history import History
@@ -33,6 +34,8 @@ def as_recipe(method: Recipe | str) -> Recipe:
 def fit_method(
     method: Method, seed: int, history: History, progress: Progress = SILENT, memo: Memo | None = None
 ) -> Model:
+    if isinstance(method, Recipe) and history.work and ADAPTATIONS[method.adaptation].uses_trend:
+        return Paced.fit(method, history, seed, progress)
     if isinstance(method, Recipe):
         return fit_pipeline(method, history, seed, progress, memo)
     return REFERENCES[method].fit(history, seed, progress)

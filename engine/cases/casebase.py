@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from engine.cases.cells import as_numbers, levels_of
+from engine.cases.durations import as_durations, duration_label
 from engine.cases.filters import RowFilter
 from engine.cases.own_estimate import find_own_estimate
 from engine.cases.provenance import Provenance
@@ -19,7 +20,7 @@ from engine.cases.schema import Column, Role
 from engine.cases.targets import EFFORT, Target
 from engine.errors import InputError, counted, quoted
 from engine.features.direction import Direction
-from engine.features.history import FEWEST_CASES, History
+from engine.features.history import FEWEST_CASES, History, Work
 from engine.runtime.arrays import Bools, Floats, Ints, Objects
 from engine.runtime.memo import cached_property
 from engine.tables.labels import as_text
@@ -107,12 +108,14 @@ class CaseBase:
     def unit_name(self) -> str:
         """The effort's unit as it is stored, and as programs get it."""
         effort = self.target_column
+        if effort and effort.kind is Kind.DATE:
+            return "days"
         return effort.unit if effort else ""
 
     @property
     def unit(self) -> str:
         """The effort's unit for people."""
-        return effort_label(self.unit_name)
+        return effort_label(self.unit_name) if self.target == EFFORT else duration_label(self.target_column)
 
     @property
     def next_id(self) -> int:
@@ -131,6 +134,8 @@ class CaseBase:
     def effort(self) -> Floats:
         """At the latest prices, if there is an index."""
         effort = self.target_column
+        if effort and self.target != EFFORT:
+            return as_durations(self.columns, self.frame, effort)
         return (
             self.frame[effort.name].to_numpy(dtype=float) * self._price_factors
             if effort
@@ -161,6 +166,10 @@ class CaseBase:
     @cached_property
     def set_aside(self) -> Objects:
         """For each row, the first reason why it takes no part in estimates; "" if it does."""
+        if self.target != EFFORT:  # work that has no effort yet is not over
+            reasons = self.for_target(EFFORT).set_aside.copy()
+            reasons[~(self.effort > 0) & (reasons == "")] = f"No {self.target.name}, or not above zero"
+            return reasons
         reasons = self.exclusions.copy()
         for row_filter in self.filters:
             fails = ~row_filter.passes(self.columns, self.frame)
@@ -240,13 +249,21 @@ class CaseBase:
     @cached_property
     def history(self) -> History:
         training, date = self.training, self.with_role(Role.DATE)
+        own = self.for_target(EFFORT)
+        efforts = own.effort[training.rows]
+        work = Work(efforts, self.directions, find_own_estimate(training.features, efforts))
+        dates = self.frame[date.name].iloc[training.rows] if date else None
+        if own is not self:
+            return replace(
+                History.of(training.features, training.effort, training.groups, dates=dates), work=work
+            )
         return History.of(
             training.features,
             training.effort,
             training.groups,
-            dates=self.frame[date.name].iloc[training.rows] if date else None,
-            directions=self.directions,
-            own_estimate=find_own_estimate(training.features, training.effort),
+            dates=dates,
+            directions=work.directions,
+            own_estimate=work.own_estimate,
         )
 
     @cached_property
@@ -257,6 +274,8 @@ class CaseBase:
             if column.role in (Role.FEATURE, Role.DATE, Role.GROUP):
                 digest.update(msgspec.json.encode([column.name, column.kind, column.role]))
                 digest.update(self.digest_of(column.name))
+        if self.target != EFFORT:  # durations are learned with the help of effort
+            digest.update(self.for_target(EFFORT).fingerprint.encode())
         if self.directions:
             digest.update(msgspec.json.encode(self.directions))
         return digest.hexdigest()[:16]

@@ -11,6 +11,8 @@ SENTENCES = {
     "chosen": "You chose this.",
     "answered-afterwards": "You said that it is not known at the start.",
     "effort": "It holds what is estimated.",
+    "duration": "It says how long the work took, which is estimated too.",
+    "duration-end": "The time from {name} to this date is the duration, which is estimated too.",
     "name": "It identifies each row.",
     "identifier": "It is an identifier.",
     "counter": "It counts the rows, and starts again for each source.",

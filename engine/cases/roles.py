@@ -10,6 +10,7 @@ from msgspec.structs import replace as changed
 from engine.cases import naming
 from engine.cases.casebase import CaseBase
 from engine.cases.counters import restarts
+from engine.cases.durations import likely_duration
 from engine.cases.editing import set_kind, set_role
 from engine.cases.leaks import Leaks, find_leaks
 from engine.cases.reasons import Reason
@@ -188,14 +189,21 @@ def assign_roles(cases: CaseBase, roles: dict[str, tuple[Role, str]]) -> CaseBas
     return replace(cases, columns=tuple(columns))
 
 
+def with_duration(cases: CaseBase) -> CaseBase:
+    found = None if cases.with_role(Role.DURATION) else likely_duration(cases.columns, cases.frame)
+    return set_role(cases, [found[0]], Role.DURATION, found[1]) if found else cases
+
+
 def leaks_among_features(cases: CaseBase) -> Leaks:
-    def numbers(role: Role) -> pd.DataFrame:
+    def numbers(*roles: Role) -> pd.DataFrame:
         names = [
-            column.name for column in cases.columns if column.role is role and column.kind is Kind.NUMBER
+            column.name for column in cases.columns if column.role in roles and column.kind is Kind.NUMBER
         ]
         return cases.frame[names][cases.usable]
 
-    return find_leaks(numbers(Role.FEATURE), numbers(Role.AFTERWARDS), cases.effort[cases.usable])
+    return find_leaks(
+        numbers(Role.FEATURE), numbers(Role.AFTERWARDS, Role.DURATION), cases.effort[cases.usable]
+    )
 
 
 def guess_roles(cases: CaseBase, effort: str | None, fixed_kinds: frozenset[str] = frozenset()) -> CaseBase:
@@ -207,7 +215,7 @@ def guess_roles(cases: CaseBase, effort: str | None, fixed_kinds: frozenset[str]
     roles |= _counter_roles(cases, [column for column in others if column.name not in roles])
     roles |= _identifier_roles(cases, [column for column in others if column.name not in roles])
     roles |= {c.name: plain_role(c, cases.frame[c.name]) for c in others if c.name not in roles}
-    cases = assign_roles(cases, roles)
+    cases = with_duration(assign_roles(cases, roles))
     keys = [
         column.name
         for column in cases.features
@@ -232,5 +240,6 @@ def reconsider_roles(cases: CaseBase) -> CaseBase:
     ]
     roles = {one.name: plain_role(one, cases.frame[one.name]) for one in idle if one.kind is not Kind.DATE}
     return _without_leaks(
-        assign_roles(cases, roles), [name for name, (role, _) in roles.items() if role is Role.FEATURE]
+        with_duration(assign_roles(cases, roles)),
+        [name for name, (role, _) in roles.items() if role is Role.FEATURE],
     )

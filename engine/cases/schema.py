@@ -14,6 +14,7 @@ class Role(StrEnum):
     NAME = "name"
     FEATURE = "feature"
     EFFORT = "effort"
+    DURATION = "duration"  # a length of time, or the date on which the work ended
     DATE = "date"
     GROUP = "group"
     AFTERWARDS = "afterwards"
@@ -26,13 +27,13 @@ class Role(StrEnum):
 
     @property
     def is_target(self) -> bool:
-        return self is Role.EFFORT
+        return self in (Role.EFFORT, Role.DURATION)
 
     def suits(self, kind: Kind) -> bool:
-        if self.is_target:
-            return kind is Kind.NUMBER
         match self:
-            case Role.DATE:
+            case Role.EFFORT:
+                return kind is Kind.NUMBER
+            case Role.DATE | Role.DURATION:
                 return kind in (Kind.DATE, Kind.NUMBER)
             case Role.FEATURE:
                 return kind is not Kind.TEXT
@@ -56,6 +57,9 @@ class Column(Struct, frozen=True, forbid_unknown_fields=True):
         unit = as_unit(self.unit) or split_heading(self.name)[1] or split_heading(self.heading)[1]
         if unit is None or unit.dimension != TIME:
             return unit
+        if self.role is Role.DURATION:  # on the calendar, unless it says "working days"
+            named = split_heading(self.name)[1]
+            return replace(unit, clock=(named and named.clock) or Clock.CALENDAR)
         return replace(
             unit, clock=Clock.WORK if self.role is Role.EFFORT else unit.clock or clock_of(self.name)
         )

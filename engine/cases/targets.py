@@ -17,4 +17,5 @@ class Target:
 
 
 EFFORT = Target(Role.EFFORT, "Effort")
-TARGETS = {target.name: target for target in (EFFORT,)}
+DURATION = Target(Role.DURATION, "Duration")
+TARGETS = {target.name: target for target in (EFFORT, DURATION)}

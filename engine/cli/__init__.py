@@ -4,6 +4,8 @@ import gc
 import io
 import os
 import sys
+from argparse import Namespace
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from keyword import iskeyword
 
@@ -19,7 +21,8 @@ def is_command_line(arguments: list[str]) -> bool:
     return first in COMMANDS or first.startswith("-") or not ("." in first or os.path.exists(first))  # noqa: PTH110
 
 
-def run_command(arguments: list[str]) -> int:
+def run_command(arguments: list[str], served: Mapping[str, Callable[[Namespace], str]] | None = None) -> int:
+    """`served` has the commands that need more than the engine."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a terminal that lacks a character shows its code
             stream.reconfigure(errors="backslashreplace")
@@ -31,10 +34,8 @@ def run_command(arguments: list[str]) -> int:
     )  # or a thread in compiled code waits 5 ms after every call for one in Python
     try:
         chosen = build_parser().parse_args(arguments)
-        print(
-            import_module(f"engine.cli.{chosen.command}{'_' * iskeyword(chosen.command)}").run(chosen),
-            flush=True,
-        )
+        module = f"engine.cli.{chosen.command}{'_' * iskeyword(chosen.command)}"
+        print(((served or {}).get(chosen.command) or import_module(module).run)(chosen), flush=True)
     except InputError as error:
         print("precedent:", *str(error).split(), file=sys.stderr)
         return 2

@@ -15,6 +15,8 @@ COMMANDS = {
     "inspect": "show how a history is understood",
     "import": "create a project from tables, or bring it up to date with newer ones",
     "estimate": "estimate new projects from a history",
+    "report": "write the report on all planned work, or on one project, as PDF or HTML",
+    "trend": "show effort or cost for each unit of size, by year and by category",
     "select": "find the subsets of features that estimate best",
     "evaluate": "compare recipes on past projects that they have not seen",
 }
@@ -111,6 +113,31 @@ def _add_evaluation_options(command: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_limits(command: argparse.ArgumentParser) -> None:
+    limits = command.add_argument_group("will it fit")
+    limits.add_argument("--budget", metavar="X", help="for each project, in the effort's unit or as in 2.5M")
+    limits.add_argument("--deadline", metavar="T", help="in the duration's unit, as in '9 months', or a date")
+    limits.add_argument("--start", metavar="DATE", help="of each project and of the backlog")
+    limits.add_argument("--total-budget", metavar="X", help="for all together (default: --budget)")
+    limits.add_argument("--capacity", metavar="X", help="effort a week (default: the history's own rate)")
+    limits.add_argument("--due", metavar="DATE", help="see how much of the backlog is done by then")
+
+
+def _report_file(text: str) -> Path:
+    if Path(text).suffix.lower() not in (".pdf", ".html"):
+        raise argparse.ArgumentTypeError("must end in .pdf or .html")
+    return Path(text)
+
+
+def _add_report_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "history", type=Path, metavar="PROJECT", help="a .precedent project with planned work"
+    )
+    command.add_argument("out", type=_report_file, metavar="OUT", help="a .pdf or .html file")
+    command.add_argument("--project", metavar="NAME", help="one planned project (default: the portfolio)")
+    _add_limits(command)
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="precedent",
@@ -126,6 +153,10 @@ def build_parser() -> argparse.ArgumentParser:
         )
         for name, purpose in COMMANDS.items()
     }
+    _add_report_options(commands.pop("report"))
+    _add_limits(commands["estimate"])
+    commands["trend"].add_argument("--by", metavar="COLUMN", help="a category")
+    commands["trend"].add_argument("--size", metavar="COLUMN", help="default: the best measure of size")
     importing = commands.pop("import")
     importing.add_argument("project", type=Path, metavar="PROJECT", help="a .precedent file, new or existing")
     importing.add_argument(

@@ -1,79 +1,34 @@
 """precedent estimate"""
 
 from argparse import Namespace
-from dataclasses import dataclass
-from typing import Any
-
-from msgspec.structs import asdict
+from dataclasses import dataclass, replace
+from datetime import date
 
 from engine.analyses.evaluation import find_methods
-from engine.cli.loading import load_usable_history, refuse_to_overwrite, require_answers, writing_style
-from engine.cli.output import about_cases, amount, as_json, table
+from engine.cli.estimate_output import Printer
+from engine.cli.limits import under_limits
+from engine.cli.loading import (
+    load_history,
+    refuse_to_overwrite,
+    require_answers,
+    require_usable,
+    writing_style,
+)
+from engine.cli.output import about_cases, as_json
 from engine.errors import InputError, listed, quoted
-from engine.estimation.forecaster import Forecaster
-from engine.estimation.portfolio import estimates_table, simulate_total
+from engine.estimation.outlook import timings
+from engine.estimation.plan import Plan, fit_for
 from engine.importing.draft import Origin, read_for
 from engine.importing.planned import planned_from
-from engine.project.estimate import Estimate, Range
-from engine.project.planned import PlannedProject
+from engine.importing.planned_terms import read_stated
+from engine.project.estimate import Estimate
+from engine.project.planned import Envelope, PlannedProject
 from engine.project.project import Project
 from engine.project.source import Holds
 from engine.recipe import Recipe
 from engine.runtime.parallel import parallel_map
 from engine.tables.export import export_tables
-from engine.tables.labels import as_text
 from engine.tables.reader import naming
-
-_MOST_PRINTED = 8
-
-
-def _figures(spread: Range | None) -> dict[str, float]:
-    if spread is None:
-        return {}
-    return {"expected": spread.expected, "p10": spread.at(0.1), "p80": spread.at(0.8), "p90": spread.at(0.9)}
-
-
-def _headline(name: str, effort: float, spread: Range | None, unit: str) -> str:
-    figures = {key: amount(value) for key, value in _figures(spread).items()}
-    return "{name}: {effort} (50/50). 80% range {p10} to {p90}, P80 {p80}, expected {expected}.".format(
-        name=as_text(name), effort=f"{amount(effort)} {unit}".strip(), **figures
-    )
-
-
-def _as_text(planned: PlannedProject, estimate: Estimate, unit: str) -> str:
-    rows = [
-        [
-            one.name,
-            f"{one.similarity:.0%}",
-            amount(one.effort, 6),
-            amount(one.adjusted_effort),
-            f"{one.weight:.0%}",
-            ", ".join(one.differs_in),
-        ]
-        for one in sorted(estimate.analogues, key=lambda one: -one.weight)[:_MOST_PRINTED]
-    ]
-    lines = [_headline(estimate.name, estimate.effort, estimate.range, unit), *estimate.cautions]
-    if override := planned.override:
-        lines.insert(
-            1,
-            f"Overridden to {amount(override.effort, 6)} {unit}, which the total counts: {override.reason}.",
-        )
-    lines.append(table(["Analogue", "Similarity", "Actual", "Adjusted", "Weight", "Differs in"], rows))
-    if estimate.analogue_count > len(rows):
-        lines.append(f"and {estimate.analogue_count - len(rows):,} more, which --json lists")
-    return "\n".join(lines)
-
-
-def _as_record(planned: PlannedProject, estimate: Estimate) -> dict[str, Any]:
-    fields = {key: value for key, value in asdict(estimate).items() if key not in ("input_digest", "range")}
-    return {
-        "name": estimate.name,
-        "effort": estimate.effort,
-        **_figures(estimate.range),
-        "override": planned.override,
-        "scenario_of": planned.scenario_of,
-        **fields,
-    }
 
 
 def _with_recipe(project: Project, name: str) -> Project:
@@ -107,32 +62,46 @@ def _work(project: Project, arguments: Namespace) -> _Work:
     with naming(path):
         new, options, *_ = read_for(project, origin, writing_style(arguments), Holds.PLANNED)
         require_answers(new, options)
+        stated = read_stated(project, new)
         return _Work(
-            planned_from(cases, new),
+            planned_from(cases, new, stated),
             [column.name for column in cases.features if column.name not in new.kinds],
-            [name for name in new.kinds if name not in cases.frame],
-            [f"{path.name}: {note}" for note in new.notes],
+            [name for name in new.kinds if name not in cases.frame and name not in stated.columns],
+            [f"{path.name}: {note}" for note in (*new.notes, *stated.notes)],
         )
 
 
 def run(arguments: Namespace) -> str:
-    project, history_notes = load_usable_history(arguments.history, arguments)
+    project, history_notes = load_history(arguments.history, arguments)
+    if not any(one.judgement for one in project.planned):
+        require_usable(project, arguments.history)
     project = _with_recipe(project, arguments.recipe) if arguments.recipe else project
     cases, work = project.cases, _work(project, arguments)
-    planned, unknown, unused, notes = work.planned, work.unknown, work.unused, [*history_notes, *work.notes]
-    forecaster = Forecaster.fit(project).checked_for_drift(project)
-    estimates = list(parallel_map(lambda one: forecaster.estimate(project, one, most_listed=None), planned))
-    total = simulate_total(
-        [
-            spread
-            for one, estimate in zip(planned, estimates, strict=True)
-            if not one.scenario_of and (spread := estimate.standing(one.override)[1])
-        ],
-        project.shared_overrun,
-        project.seed,
+    envelope = Envelope() if arguments.new else project.envelope  # the saved one is for the saved work
+    project, limit_notes = under_limits(
+        replace(project, planned=tuple(work.planned), envelope=envelope), arguments
     )
+    forecaster, scheduler = fit_for(project, project.planned)
+
+    def estimate(one: PlannedProject) -> Estimate:
+        found = (
+            forecaster.estimate(project, one, most_listed=None)
+            if forecaster
+            else project.current_estimate(one)
+        )
+        assert found is not None
+        return found
+
+    estimates, timed = (
+        list(parallel_map(estimate, project.planned)),
+        timings(project, project.planned, scheduler),
+    )
+    plan = Plan.make(project, estimates, timed, forecaster, date.today())
+    printer, notes = Printer(plan, forecaster), [*history_notes, *work.notes, *limit_notes]
     if arguments.export:
-        export_tables(arguments.export, {"Estimates": estimates_table(planned, estimates)})
+        tables = plan.tables()
+        is_workbook = arguments.export.suffix.lower() == ".xlsx"
+        export_tables(arguments.export, tables if is_workbook else {"Estimates": tables["Estimates"]})
     if arguments.json:
         return as_json(
             {
@@ -141,33 +110,17 @@ def run(arguments: Namespace) -> str:
                 "synthetic": cases.is_synthetic,
                 "set_aside": cases.set_aside_counts,
                 "notes": notes,
-                "unknown_columns": unknown,
-                "unused_columns": unused,
-                "estimates": list(map(_as_record, planned, estimates)),
-                "total": {
-                    "effort": total.at(0.5),
-                    **_figures(total),
-                    "shared_overrun": project.shared_overrun,
-                },
+                "unknown_columns": work.unknown,
+                "unused_columns": work.unused,
+                **printer.records(),
             }
         )
     about = about_cases(cases, notes)
-    about += f"\nGiven every input, estimates are typically within {estimates[0].typical_error:.0%} on this history."
-    if unknown:
-        about += f"\nNot in {arguments.new.name}, so unknown: {listed(list(map(quoted, unknown)), 12)}."
-    if unused:
-        about += f"\nNot in the history, so not used: {listed(list(map(quoted, unused)), 12)}."
-    parts = [
-        about,
-        *(_as_text(one, estimate, cases.unit) for one, estimate in zip(planned, estimates, strict=True)),
-    ]
-    if len(estimates) > 1:
-        parts.append(
-            _headline(
-                f"Total, if overruns are {project.shared_overrun:.0%} shared",
-                total.at(0.5),
-                total,
-                cases.unit,
-            )
-        )
-    return "\n\n".join(parts)
+    if forecaster and forecaster.calibration:
+        error = forecaster.calibration.typical_error
+        about += f"\nGiven every input, estimates are typically within {error:.0%} on this history."
+    if work.unknown:
+        about += f"\nNot in {arguments.new.name}, so unknown: {listed(list(map(quoted, work.unknown)), 12)}."
+    if work.unused:
+        about += f"\nNot in the history, so not used: {listed(list(map(quoted, work.unused)), 12)}."
+    return "\n\n".join([about, *printer.texts()])

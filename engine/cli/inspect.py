@@ -6,6 +6,7 @@ from typing import Any
 from engine.cases.casebase import CaseBase
 from engine.cases.health import check_health
 from engine.cases.schema import Column, Role
+from engine.cases.targets import DURATION
 from engine.cli.loading import about_missing_effort, load_history
 from engine.cli.output import about_cases, amount, as_json, table
 from engine.importing.backlog import backlog_rows
@@ -23,7 +24,7 @@ def _describe(cases: CaseBase, column: Column) -> dict[str, Any]:
 def run(arguments: Namespace) -> str:
     project, notes = load_history(arguments.history, arguments)
     cases = project.cases
-    effort = cases.target_column
+    effort, duration = cases.target_column, cases.with_role(Role.DURATION)
     columns = [_describe(cases, column) for column in cases.columns]
     findings = [finding.message for finding in check_health(cases)]
     if effort is None:
@@ -39,6 +40,8 @@ def run(arguments: Namespace) -> str:
                 "effort": effort and effort.name,
                 "unit": cases.unit_name,
                 "total": float(cases.effort[cases.usable].sum()),
+                "duration": duration and duration.name,
+                "duration_unit": cases.for_target(DURATION).unit_name,
                 "synthetic": cases.is_synthetic,
                 "columns": columns,
                 "notes": notes,

@@ -165,10 +165,14 @@ def require_effort(project: Project) -> None:
         raise InputError(about_missing_effort(project.cases))
 
 
-def load_usable_history(path: Path, arguments: Namespace) -> tuple[Project, tuple[str, ...]]:
-    project, notes = load_history(path, arguments)
+def require_usable(project: Project, path: Path) -> None:
     with naming(path):
         require_effort(project)
         if project.cases.obstacle:
             raise InputError(project.cases.obstacle)
+
+
+def load_usable_history(path: Path, arguments: Namespace) -> tuple[Project, tuple[str, ...]]:
+    project, notes = load_history(path, arguments)
+    require_usable(project, path)
     return project, notes

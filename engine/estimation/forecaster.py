@@ -21,10 +21,10 @@ from engine.evaluation.drift import check_drift, describe_correction
 from engine.features.encoding import encode_inputs
 from engine.features.history import History
 from engine.project.estimate import Analogue, Estimate, Range
+from engine.project.judgement import judged
 from engine.project.planned import PlannedProject, Uncertain
 from engine.project.project import Project
 from engine.ranges.calibration import Calibration
-from engine.ranges.spread import CHANCES
 from engine.recipe import Recipe
 from engine.runtime.arrays import Floats, Ints
 from engine.runtime.memo import Memo
@@ -109,6 +109,8 @@ class Forecaster:
         progress: Progress = SILENT,
         most_listed: int | None = MOST_LISTED,
     ) -> Estimate:
+        if planned.judgement:
+            return judged(planned.name, planned.judgement.effort, project.cases.target)
         values, barred, inputs = (
             self.encode(planned),
             self.barred(project.cases, planned),
@@ -149,7 +151,9 @@ class Forecaster:
         values = np.array([self.encode(one) for one in planned])
         efforts = self.pipeline.predict(values, progress)
         for place, one in enumerate(planned):
-            if one.left_out:
+            if one.judgement:
+                efforts[place] = one.judgement.effort.likely
+            elif one.left_out:
                 efforts[place] = self.pipeline.predict(
                     values[[place]], progress, self.barred(project.cases, one)
                 )[0]
@@ -165,19 +169,9 @@ class Forecaster:
         progress: Progress,
     ) -> Range:
         spread = calibration.spreads(values[None], np.array([effort]), progress)[0]
-        spans = {
-            name: span
-            for name, span in planned.inputs.items()
-            if isinstance(span, Uncertain) and name in self.history.names
-        }
-        if spans:
-            draws, random = np.tile(values, (_DRAWS, 1)), np.random.default_rng(0)
-            for name, span in sorted(spans.items()):
-                draws[:, self.history.names.index(name)] = _triangular(
-                    span, (random.permutation(_DRAWS) + 0.5) / _DRAWS
-                )
+        if (draws := input_draws(self.history.names, planned, values)) is not None:
             spread = replace(spread, shifts=np.log(self.pipeline.predict(draws, progress, barred) / effort))
-        return Range(tuple((effort * spread.factors(CHANCES)).tolist()), effort * spread.expected_factor)
+        return Range.around(effort, spread)
 
     def _analogues(
         self, cases: CaseBase, analogy: Analogy, values: Floats, most: int | None
@@ -220,6 +214,19 @@ def _findings(history: History, pipeline: Pipeline) -> Iterator[str]:
 def input_order(project: Project, memo: Memo, progress: Progress = SILENT) -> tuple[str, ...]:
     """Every feature, the most influential first, whatever the recipe."""
     return Stages(Recipe(), project.cases.history, project.seed, progress, memo).linear_trend.order
+
+
+def input_draws(names: Sequence[str], planned: PlannedProject, values: Floats) -> Floats | None:
+    """Equally likely versions of the encoded inputs. None unless one of them is a span."""
+    spans = {
+        name: span for name, span in planned.inputs.items() if isinstance(span, Uncertain) and name in names
+    }
+    if not spans:
+        return None
+    draws, random = np.tile(values, (_DRAWS, 1)), np.random.default_rng(0)
+    for name, span in sorted(spans.items()):
+        draws[:, names.index(name)] = _triangular(span, (random.permutation(_DRAWS) + 0.5) / _DRAWS)
+    return draws
 
 
 def _triangular(span: Uncertain, chances: Floats) -> Floats:

@@ -28,7 +28,7 @@ class Movement:
 
 
 def _estimates(project: Project, progress: Progress) -> dict[str, float]:
-    planned = [one for one in project.planned if one.inputs or one.commitments]
+    planned = [one for one in project.planned if (one.inputs or one.commitments) and not one.judgement]
     if project.cases.obstacle or not planned:
         return {}
     stored = {one.name: estimate.effort for one in planned if (estimate := project.current_estimate(one))}

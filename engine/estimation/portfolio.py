@@ -1,58 +1,119 @@
-"""Many planned projects at once, and the range of their total."""
+"""Many planned projects at once: the range of their total, who causes its risk, and how far a budget reaches."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
-from engine.project.estimate import Estimate, Range
-from engine.project.planned import PlannedProject
+from engine.estimation.outlook import Outlook
+from engine.estimation.shared_overrun import SharedOverrun
+from engine.project.estimate import Range
 from engine.ranges.spread import CHANCES
+from engine.runtime.arrays import Floats
 from engine.runtime.libraries import lazy_import
 from engine.runtime.progress import SILENT, Progress
 
-_DRAWS = 20_000
+_MOST_DRAWS, _FEWEST_DRAWS, _ALL_DRAWS = 20_000, 3_000, 4_000_000  # the more projects, the smoother their sum
+CONFIDENCE = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Totals:
+    running: Floats  # projects x CHANCES: the curve of each one's sum with all those before it
+    expected: float
+    risk_shares: Floats  # of the total's variance
+
+    @classmethod
+    def simulate(
+        cls, ranges: Sequence[Range], shared: float, seed: int, progress: Progress = SILENT
+    ) -> Totals:
+        """`shared` is the correlation of the projects' luck: 0 if overruns are independent, 1 if all share them."""
+        ndtri, count = (
+            lazy_import("scipy.special").ndtri,
+            int(np.clip(_ALL_DRAWS // len(ranges), _FEWEST_DRAWS, _MOST_DRAWS)),
+        )
+        steps, scores = (np.arange(count) + 0.5) / count, ndtri(CHANCES)
+        normal = ndtri(steps)
+
+        def outcomes() -> Iterator[Floats]:
+            """Drawn anew for each pass, so that memory does not grow with the list."""
+            random = np.random.default_rng(seed)
+            for one in ranges:
+                progress.check()
+                luck = np.sqrt(shared) * normal + np.sqrt(1 - shared) * random.permutation(normal)
+                yield np.exp(np.interp(luck, scores, np.log(one.curve)))
+
+        # The expected values were calibrated on totals, so the more projects there are, the more they set the level.
+        own = np.array([one.expected for one in ranges])
+        expected, totals, running = own.cumsum(), np.zeros(count), np.empty((len(ranges), len(CHANCES)))
+        pull = 1 - (own**2).cumsum() / expected**2
+        for place, drawn in enumerate(outcomes()):
+            totals += drawn
+            level = (expected[place] / totals.mean()) ** pull[place]
+            running[place] = level * np.interp(CHANCES, steps, np.sort(totals))
+        running[0] = ranges[0].curve
+        # The rarest outcomes are capped, or a handful of draws would decide the shares.
+        capped = np.minimum(totals, np.quantile(totals, 0.99))
+        risks = np.maximum([drawn @ (capped - capped.mean()) for drawn in outcomes()], 1e-300)
+        return cls(np.maximum.accumulate(running), float(expected[-1]), risks / risks.sum())
+
+    @property
+    def range(self) -> Range:
+        return Range(tuple(self.running[-1].tolist()), self.expected)
+
+    def running_at(self, chance: float) -> Floats:
+        return np.array([np.interp(chance, CHANCES, curve) for curve in self.running])
+
+    def chances_within(self, limits: Floats) -> Floats:
+        """For each running total, the chance of keeping within a limit that is any of these with equal chance."""
+        return np.array([np.interp(limits, curve, CHANCES, left=0, right=1).mean() for curve in self.running])
 
 
 def simulate_total(ranges: Sequence[Range], shared: float, seed: int, progress: Progress = SILENT) -> Range:
-    """`shared` is the correlation between the projects' luck: 0 if overruns are independent, 1 if all share them."""
-    ndtri = lazy_import("scipy.special").ndtri
-    random, scores = np.random.default_rng(seed), ndtri(CHANCES)
-    common = np.sqrt(shared) * ndtri((np.arange(_DRAWS) + 0.5) / _DRAWS)
-    totals = np.zeros(_DRAWS)
-    for one in ranges:
-        progress.check()
-        totals += np.exp(
-            np.interp(
-                common + np.sqrt(1 - shared) * random.standard_normal(_DRAWS), scores, np.log(one.curve)
-            )
-        )
-    # The expected values were calibrated on totals, so the more projects there are, the more they set the level.
-    expected, shares = sum(one.expected for one in ranges), np.array([one.expected for one in ranges])
-    totals *= (expected / totals.mean()) ** (1 - (shares @ shares) / expected**2)
-    return Range(tuple(np.quantile(totals, CHANCES).tolist()), expected)
+    return Totals.simulate(ranges, shared, seed, progress).range
 
 
-def estimates_table(planned: Sequence[PlannedProject], estimates: Sequence[Estimate]) -> pd.DataFrame:
-    """Ranges are those of the figure that stands: the override, where there is one."""
-    rows = []
-    for one, estimate in zip(planned, estimates, strict=True):
-        spread = estimate.standing(one.override)[1]
-        figures = (
-            [spread.expected, spread.at(0.1), spread.at(0.8), spread.at(0.9)] if spread else [np.nan] * 4
+def reach(chances: Floats) -> int:
+    """How many projects from the top of the list fit, at `CONFIDENCE`."""
+    return int(np.count_nonzero(chances >= CONFIDENCE - 1e-9))
+
+
+@dataclass(frozen=True, eq=False)
+class Portfolio:
+    outlooks: Sequence[Outlook]  # of every planned project, in the order of the list
+    counted: list[Outlook]  # in order of priority
+    totals: Totals | None  # None if nothing is counted
+    shared: SharedOverrun
+
+    @classmethod
+    def of(
+        cls, outlooks: Sequence[Outlook], shared: SharedOverrun, seed: int, progress: Progress = SILENT
+    ) -> Portfolio:
+        """Projects without a priority come last, in the order of the list."""
+        counted = sorted(
+            (one for one in outlooks if one.planned.is_counted), key=lambda one: one.planned.terms.rank
         )
-        override = one.override.effort if one.override else np.nan
-        rows.append(
-            (
-                one.name,
-                estimate.effort,
-                override,
-                *figures,
-                one.scenario_of or "",
-                " ".join(estimate.cautions),
-            )
-        )
-    return pd.DataFrame(
-        rows,
-        columns=["Project", "50/50", "Override", "Expected", "P10", "P80", "P90", "Scenario of", "Cautions"],
-    )
+        ranges = [one.efforts for one in counted]
+        totals = Totals.simulate(ranges, shared.correlation, seed, progress) if counted else None
+        return cls(outlooks, counted, totals, shared)
+
+    @property
+    def total(self) -> Range:
+        assert self.totals is not None
+        return self.totals.range
+
+    @property
+    def contingency(self) -> float:
+        """What takes the total from 50/50 to P80."""
+        return self.total.at(CONFIDENCE) - self.total.at(0.5)
+
+    @property
+    def own_total(self) -> float | None:
+        """The sum of the figures that stand, if any is an override."""
+        has_override = any(one.planned.override for one in self.counted)
+        return sum(one.figure for one in self.counted) if has_override else None
+
+    def chances_within(self, budget: float) -> Floats:
+        return self.totals.chances_within(np.array([budget])) if self.totals else np.empty(0)

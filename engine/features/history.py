@@ -22,6 +22,15 @@ FEWEST_CASES = 3
 
 
 @dataclass(frozen=True, eq=False)
+class Work:
+    """What a history of durations knows about the same cases' effort."""
+
+    efforts: Floats  # by `History.rows`
+    directions: Mapping[str, Direction]
+    own_estimate: str | None
+
+
+@dataclass(frozen=True, eq=False)
 class History:
     features: tuple[Feature, ...]
     values: Floats  # cases x features, with NaN for gaps
@@ -31,6 +40,7 @@ class History:
     times: Floats | None = None  # when each case took place, on any scale, with NaN for gaps
     directions: Mapping[str, Direction] = field(default_factory=dict)  # those that the user has set
     own_estimate: str | None = None  # the feature that holds what the team itself estimated
+    work: Work | None = None  # if `effort` holds durations
 
     @classmethod
     def of(

@@ -19,6 +19,7 @@ from engine.importing.backlog import backlog_rows, with_backlog, without_counted
 from engine.importing.changes import Rulings
 from engine.importing.history import merge_history
 from engine.importing.planned import merge_planned, reading_planned
+from engine.importing.planned_terms import dates_of_terms
 from engine.importing.review import Review
 from engine.project.conversions import Conversions
 from engine.project.project import Project
@@ -33,7 +34,8 @@ from engine.tables.sheet import Sheet
 from engine.trackers.hierarchy import Level
 from engine.trackers.reading import Purpose, Shape, Shaping, belong_together, read_work
 
-_USED = frozenset(Role) - {Role.AFTERWARDS, Role.IGNORED}
+# A duration that cannot be read, such as "ongoing", becomes a gap with a note, and holds up no estimate of effort.
+_USED = frozenset(Role) - {Role.AFTERWARDS, Role.IGNORED, Role.DURATION}
 
 
 @dataclass(eq=False)
@@ -236,8 +238,9 @@ def read_for(
         )
         table, shape = (table, shape) if same else origin.table(answered, shaping, purpose, progress)
     roles = {Role.FEATURE, Role.NAME} if holds is Holds.PLANNED else _USED
-    table = table.asking_only_about([one.name for one in cases.columns if one.role in roles])
-    return table, answered, source, shaping, shape
+    used = [one.name for one in cases.columns if one.role in roles]
+    used += dates_of_terms(table) if holds is Holds.PLANNED else []
+    return table.asking_only_about(used), answered, source, shaping, shape
 
 
 def make_draft(

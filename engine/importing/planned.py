@@ -14,6 +14,7 @@ from engine.cases.identity import NEW, Identity
 from engine.cases.importing import reading_like
 from engine.errors import InputError, listed, quoted
 from engine.importing.changes import Changes, Known, Rulings, find_changes
+from engine.importing.planned_terms import Stated, read_stated, restated, with_stated
 from engine.importing.review import Review
 from engine.project.inputs import as_inputs
 from engine.project.planned import UNNAMED, Input, PlannedProject, free_name
@@ -40,10 +41,10 @@ def _title(cases: CaseBase, table: Table) -> str | None:
     return next((name for name in candidates if name in table.kinds and table.frame[name].count()), None)
 
 
-def _rows_of(cases: CaseBase, table: Table) -> list[PlannedProject]:
+def _rows_of(cases: CaseBase, table: Table, stated: Stated | None) -> list[PlannedProject]:
     """Their names are as the table has them, so not yet distinct."""
     features = [column for column in cases.features if column.name in table.kinds]
-    if not features:
+    if not features and not (stated and any(stated.judgements)):
         wanted = listed([quoted(column.name) for column in cases.features], 8)
         raise InputError(f"No column has the name of one of the history's features: {wanted}.")
     inputs: list[dict[str, Input]] = [{} for _ in range(len(table.frame))]
@@ -61,10 +62,11 @@ def _rows_of(cases: CaseBase, table: Table) -> list[PlannedProject]:
         f"{UNNAMED} {row}" if plain_value(cell) is None else as_text(cell)
         for row, cell in enumerate(cells, start=1)
     )
-    return [
+    rows = [
         PlannedProject(name, known, imported=dict(known), imported_name=name)
         for name, known in zip(names, inputs, strict=True)
     ]
+    return with_stated(rows, stated) if stated else rows
 
 
 def _distinctly_named(projects: Sequence[PlannedProject], taken: set[str]) -> list[PlannedProject]:
@@ -75,9 +77,9 @@ def _distinctly_named(projects: Sequence[PlannedProject], taken: set[str]) -> li
     return named
 
 
-def planned_from(cases: CaseBase, table: Table) -> list[PlannedProject]:
+def planned_from(cases: CaseBase, table: Table, stated: Stated | None = None) -> list[PlannedProject]:
     """A planned project for each row of a table that was read like the case base."""
-    return _distinctly_named(_rows_of(cases, table), set())
+    return _distinctly_named(_rows_of(cases, table, stated), set())
 
 
 def _as_imported(planned: PlannedProject) -> PlannedProject:
@@ -102,7 +104,7 @@ def _updated(project: Project, rows: Sequence[PlannedProject], changes: Changes,
                 name, rows[row].inputs[name]
             )
     for row in np.flatnonzero(changes.known_of != NEW).tolist():
-        old = planned[changes.known_of[row]]
+        old = restated(planned[changes.known_of[row]], rows[row])
         name = rows[row].name if rows[row].has_name else old.imported_name
         planned[changes.known_of[row]] = changed(
             old, imported=(old.imported or {}) | rows[row].inputs, imported_name=name
@@ -120,9 +122,9 @@ def _updated(project: Project, rows: Sequence[PlannedProject], changes: Changes,
 
 def merge_planned(project: Project, table: Table, rulings: Rulings) -> Review:
     """Projects that the user deleted, or that have finished since, are not planned again."""
-    cases = project.cases
-    rows, title = _rows_of(cases, table), _title(cases, table) or " Project"
-    if not any(one.inputs for one in rows):
+    cases, stated = project.cases, read_stated(project, table)
+    rows, title = _rows_of(cases, table, stated), _title(cases, table) or " Project"
+    if not any(one.inputs or one.judgement for one in rows):
         raise InputError("The table says nothing about any feature of the history.")
     columns = [column.name for column in cases.features if column.name in table.kinds]
     gone = [*project.dropped, *(one.planned for one in project.finished)]
@@ -145,6 +147,8 @@ def merge_planned(project: Project, table: Table, rulings: Rulings) -> Review:
     absent = [
         quoted(column.name) for column in cases.features if not any(column.name in one.inputs for one in rows)
     ]
-    return Review(
-        after, changes, title, rulings, {}, (f"Not in the table: {listed(absent, 3)}.",) * bool(absent)
+    notes = [f"Not in the table: {listed(absent, 3)}."] * bool(absent)
+    notes += [f"Also taken from the table: {listed(list(map(quoted, stated.columns)), 8)}."] * bool(
+        stated.columns
     )
+    return Review(after, changes, title, rulings, {}, (*notes, *stated.notes))

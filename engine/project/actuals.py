@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 import numpy as np
 import pandas as pd
@@ -12,19 +12,25 @@ from engine import __version__
 from engine.cases import editing
 from engine.cases.casebase import CaseBase
 from engine.cases.cells import plain_value
+from engine.cases.durations import start_column
 from engine.cases.identity import Identity, match_rows
 from engine.cases.naming import is_ending
 from engine.cases.reasons import Reason
 from engine.cases.rows import AUTOMATIC
 from engine.cases.schema import Role
+from engine.cases.targets import EFFORT, TARGETS
 from engine.errors import InputError, quoted
+from engine.project.estimate import Estimate
+from engine.project.judgement import JUDGEMENT
 from engine.project.ledger import Commitment, following
 from engine.project.planned import FinishedProject, PlannedProject
 from engine.project.project import Project
-from engine.recipe import checked, title_of
+from engine.recipe import DEFAULT_RECIPE, RECIPES, checked, title_of
 from engine.runtime.arrays import Bools
 from engine.tables.labels import as_text
 from engine.tables.options import Kind
+
+_LONGEST_DAYS = 20_000
 
 
 def _promise(entry: Commitment) -> object:
@@ -39,28 +45,49 @@ def _promise(entry: Commitment) -> object:
     )
 
 
-def commit(project: Project, place: int, day: date) -> Project:
-    """Committing the same thing again changes nothing."""
-    planned, effort = project.planned[place], project.cases.target_column
-    estimate = project.current_estimate(planned)
-    if estimate is None or estimate.range is None or effort is None:
-        raise InputError("The estimate and its range are not ready yet.")
-    entry = Commitment(
+def _entry(project: Project, planned: PlannedProject, estimate: Estimate, day: date) -> Commitment:
+    target = TARGETS[estimate.target]
+    cases = project.cases.for_target(target)
+    column = cases.target_column
+    frozen = changed(planned, commitments=(), imported=None, imported_name="", former=())
+    is_own = target == EFFORT  # durations always come from the default recipe, and are never overridden
+    return Commitment(
         day=day,
-        planned=changed(planned, commitments=(), imported=None, imported_name="", former=()),
+        planned=frozen if is_own else changed(frozen, override=None),
         estimate=estimate,
-        unit=effort.unit,
-        column=effort.name,
-        recipe=project.recipe,
-        recipe_name=title_of(project.recipe_name),
+        unit=cases.unit_name if is_own else cases.unit,
+        column=column.name if column else "",
+        recipe=project.recipe if is_own else RECIPES[DEFAULT_RECIPE],
+        recipe_name=JUDGEMENT
+        if estimate.is_judgement
+        else title_of(project.recipe_name if is_own else DEFAULT_RECIPE),
         seed=project.seed,
-        fingerprint=project.cases.fingerprint,
+        fingerprint=cases.fingerprint,
         version=__version__,
     )
-    if (last := project.last_commitment(planned)) and _promise(last) == _promise(entry):
-        return project
-    linked = changed(planned, commitments=(*planned.commitments, len(project.ledger)))
-    return replace(project.with_planned(place, linked), ledger=(*project.ledger, checked(entry)))
+
+
+def commit_all(project: Project, durations: Mapping[int, Estimate | None], day: date) -> Project:
+    """The projects at these places, with an entry for each target. Committing the same again changes nothing."""
+    planned, ledger = list(project.planned), list(project.ledger)
+    for place, duration in durations.items():
+        estimate = project.current_estimate(planned[place])
+        if estimate is None or estimate.range is None:
+            raise InputError("The estimate and its range are not ready yet.")
+        for one in filter(None, (estimate, duration)):
+            entry = _entry(project, planned[place], one, day)
+            last = project.last_commitment(project.planned[place], TARGETS[one.target])
+            if not last or _promise(last) != _promise(entry):
+                planned[place] = changed(
+                    planned[place], commitments=(*planned[place].commitments, len(ledger))
+                )
+                ledger.append(checked(entry))
+    is_same = len(ledger) == len(project.ledger)
+    return project if is_same else replace(project, planned=tuple(planned), ledger=tuple(ledger))
+
+
+def commit(project: Project, place: int, day: date, duration: Estimate | None = None) -> Project:
+    return commit_all(project, {place: duration}, day)
 
 
 def void(project: Project, entry: int, reason: str) -> Project:
@@ -135,12 +162,30 @@ def finish(project: Project, ended: Mapping[int, PlannedProject]) -> Project:
 def day_of_case(project: Project, place: int, today: date) -> date:
     """For the date column. Unless that says when work ended, the first commitment is nearer the truth than today."""
     when, commitments = project.cases.with_role(Role.DATE), project.planned[place].commitments
+    if when and (start := project.planned[place].terms.start) and not is_ending(when.name):
+        return start
     if when and commitments and not is_ending(when.name):
         return project.ledger[commitments[0]].day
     return today
 
 
-def record_actual(project: Project, place: int, actual: float, today: date) -> Project:
+def _with_duration(cases: CaseBase, row: int, duration: float, began: date) -> CaseBase:
+    """Where durations come from two dates, it sets the second."""
+    column = cases.with_role(Role.DURATION)
+    if column is None:
+        return cases
+    if column.kind is Kind.NUMBER:
+        return editing.set_cells(cases, [row], {column.name: [duration]})
+    if (start := start_column(cases.columns)) is None:
+        return cases
+    cases = editing.fill_gaps(cases, row, {start.name: began.isoformat()})
+    ended = cases.frame[start.name].iloc[row] + timedelta(days=min(duration, _LONGEST_DAYS))
+    return editing.set_cells(cases, [row], {column.name: [ended.strftime("%Y-%m-%d %H:%M")]})
+
+
+def record_actual(
+    project: Project, place: int, actual: float, today: date, duration: float | None = None
+) -> Project:
     """The planned project becomes a case, unless it is one already that only lacked its effort."""
     planned, cases = project.planned[place], project.cases
     effort = cases.target_column
@@ -164,6 +209,8 @@ def record_actual(project: Project, place: int, actual: float, today: date) -> P
     try:
         cases = editing.fill_gaps(editing.add_rows(cases, row + 1 - len(cases)), row, cells)
         cases = editing.set_cells(cases, [row], {effort.name: [actual]})
+        if duration:
+            cases = _with_duration(cases, row, duration, day_of_case(project, place, today))
     except InputError as error:
         raise InputError(f"{quoted(planned.name)} cannot become a case: {error}") from error
     if Reason.of(cases.exclusions[row]).code in AUTOMATIC:

@@ -30,3 +30,11 @@ class Conversions(Struct, frozen=True, forbid_unknown_fields=True):
         return found + (
             [(in_terms_of(HOURS) * self.hourly_rate, self.currency or "in cost")] if self.hourly_rate else []
         )
+
+    def hours_in(self, unit: str) -> float | None:
+        """The hours of work in one of the unit. Money needs the hourly rate, in the same currency."""
+        own = parse_unit(unit, is_time=True)
+        if own and own.is_money and self.hourly_rate:
+            paid_in = parse_unit(self.currency) or Unit(own.base)
+            return (factor(own, paid_in, self.calendar) or 0) / self.hourly_rate or None
+        return factor(Unit(own.base, own.scale), HOURS, self.calendar) if own and is_time(unit) else None

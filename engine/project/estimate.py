@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from engine.cases.cells import Value
 from engine.cases.targets import EFFORT
 from engine.project.planned import Override, Positive
-from engine.ranges.spread import CHANCES
+from engine.ranges.spread import CHANCES, Spread
+from engine.runtime.arrays import Floats
 
 
 class Analogue(Struct, frozen=True, forbid_unknown_fields=True):
@@ -38,9 +39,16 @@ class Range(Struct, frozen=True, forbid_unknown_fields=True):
     curve: Annotated[tuple[Positive, ...], Meta(min_length=len(CHANCES), max_length=len(CHANCES))]
     expected: float
 
+    @classmethod
+    def around(cls, estimate: float, spread: Spread) -> Range:
+        return cls(tuple((estimate * spread.factors(CHANCES)).tolist()), estimate * spread.expected_factor)
+
     def at(self, chance: float) -> float:
         """The effort that has this chance of being enough."""
         return float(np.interp(chance, CHANCES, self.curve))
+
+    def outcomes(self, chances: Floats) -> Floats:
+        return np.interp(chances, CHANCES, self.curve)
 
     def chance_within(self, budget: float) -> float:
         return float(np.interp(budget, self.curve, CHANCES, left=0, right=1))
@@ -66,9 +74,8 @@ class Estimate(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     range: Range | None = None
     typical_error: float | None = None
     is_supported: bool = True  # whether the recipe beats the history's median
+    is_judgement: bool = False  # somebody's three figures, and nothing that the history says
 
     def standing(self, override: Override | None) -> tuple[float, Range | None]:
-        """The figure to budget by, and its range: an override moves the range along with it."""
-        if override is None:
-            return self.effort, self.range
-        return override.effort, self.range and self.range.scaled(override.effort / self.effort)
+        """The figure to budget by, and the range. Wishing for another figure does not move the range."""
+        return override.effort if override else self.effort, self.range

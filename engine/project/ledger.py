@@ -12,6 +12,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.cases.casebase import CaseBase
+from engine.cases.schema import Role
+from engine.cases.targets import DURATION, EFFORT, TARGETS, Target
 from engine.project.estimate import Estimate, Range
 from engine.project.planned import FinishedProject, PlannedProject, Positive
 from engine.recipe import Recipe
@@ -30,6 +32,7 @@ class Commitment(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     seed: int
     fingerprint: str
     version: str
+    override_moved_range: bool = False  # as it did in the first release, whose figures stay as they were
     # These follow the case base; the figures above never change.
     column: str = ""  # the one that was estimated
     case: int | None = None  # the id of the case that the project became
@@ -45,6 +48,8 @@ class Commitment(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
         return self.case is None and self.actual is None and not self.voided
 
     def __post_init__(self) -> None:
+        if self.target not in TARGETS:
+            raise ValueError(f"there is no target {self.target!r}")
         if self.estimate.range is None:
             raise ValueError("a committed estimate must have a range")
 
@@ -52,7 +57,11 @@ class Commitment(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     def standing(self) -> tuple[float, Range]:
         effort, spread = self.estimate.standing(self.planned.override)
         assert spread is not None
-        return effort, spread
+        return effort, spread.scaled(effort / self.estimate.effort) if self.override_moved_range else spread
+
+    @property
+    def unit_label(self) -> str:
+        return effort_label(self.unit) if self.target == EFFORT.name else self.unit
 
     @property
     def held(self) -> bool | None:
@@ -64,9 +73,15 @@ def following(ledger: tuple[Commitment, ...], cases: CaseBase) -> tuple[Commitme
     """Each actual as the case base has it now. That of a deleted row or column stays as it last was."""
 
     def current(entry: Commitment, row: int) -> Commitment:
-        if row < 0 or entry.column not in cases.frame or cases.column(entry.column).kind is not Kind.NUMBER:
+        if row < 0 or entry.column not in cases.frame:
             return entry
-        actual = float(cases.frame[entry.column].iloc[row])
+        column = cases.column(entry.column)
+        if column.kind is Kind.NUMBER:
+            actual = float(cases.frame[entry.column].iloc[row])
+        elif column.role is Role.DURATION:  # the date on which it ended
+            actual = float(cases.for_target(DURATION).effort[row])
+        else:
+            return entry
         return replace(entry, actual=actual if 0 < actual < 1e100 else None)
 
     rows = cases.rows_of([-1 if entry.case is None else entry.case for entry in ledger])
@@ -88,9 +103,11 @@ class TrackRecord:
     typical_error: float
 
 
-def track_record(ledger: Sequence[Commitment]) -> TrackRecord | None:
+def track_record(ledger: Sequence[Commitment], target: Target = EFFORT) -> TrackRecord | None:
     finished = [
-        (one.actual, one.standing[0], bool(one.held)) for one in ledger if one.actual and not one.voided
+        (one.actual, one.standing[0], bool(one.held))
+        for one in ledger
+        if one.actual and not one.voided and one.target == target.name
     ]
     if not finished:
         return None
@@ -116,7 +133,7 @@ def _remarks(planned: PlannedProject, scenarios: Sequence[PlannedProject]) -> di
 
 
 _COLUMNS = (
-    "Project,Committed,Estimate,Override,From,To,Actual,Ran,In range,Voided,Why overridden,"
+    "Project,Of,Committed,Estimate,Override,From,To,Actual,Ran,In range,Voided,Why overridden,"
     "Notes,Scenarios,Unit,Recipe,Inputs"
 )
 
@@ -126,11 +143,13 @@ def ledger_table(
 ) -> pd.DataFrame:
     """A row for each entry, in order; then one for each finished project that was not committed as it ended."""
     ended, rows = {one.case: one for one in finished}, []
+    has_durations = any(entry.target == DURATION.name for entry in ledger)
     for entry in ledger:
         end, (effort, spread) = ended.get(-1 if entry.case is None else entry.case), entry.standing
         rows.append(
             {
                 "Project": entry.planned.name,
+                "Of": TARGETS[entry.target].title if has_durations else "",
                 "Committed": pd.Timestamp(entry.day),
                 "Estimate": entry.estimate.effort,
                 "From": spread.at(0.1),
@@ -139,7 +158,7 @@ def ledger_table(
                 "Ran": ran(entry.actual / effort) if entry.actual else "",
                 "In range": {None: "", True: "yes", False: "no"}[entry.held],
                 "Voided": entry.voided,
-                "Unit": effort_label(entry.unit),
+                "Unit": entry.unit_label,
                 "Recipe": entry.recipe_name,
                 **_remarks(entry.planned, end.scenarios if end else ()),
                 **({"Notes": end.planned.notes} if end and end.planned.notes else {}),

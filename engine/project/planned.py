@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from datetime import date
 from typing import Annotated
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from engine.cases.cells import Value
+from engine.errors import InputError
 from engine.tables.options import Kind
 
 UNNAMED = "New project"
@@ -45,6 +47,53 @@ class Override(Struct, frozen=True, forbid_unknown_fields=True):
     reason: str
 
 
+class ThreePoint(Struct, frozen=True, forbid_unknown_fields=True):
+    """One outcome in ten is below `low`, half are below `likely`, and one in ten is above `high`."""
+
+    low: Positive
+    likely: Positive
+    high: Positive
+
+    def __post_init__(self) -> None:
+        if not self.low <= self.likely <= self.high or self.low == self.high:
+            raise InputError("The low, the likely and the high figure must rise.")
+
+    def __str__(self) -> str:
+        return str(Uncertain(self.low, self.likely, self.high))
+
+
+class Judgement(Struct, frozen=True, forbid_unknown_fields=True):
+    """Somebody's own figures, which take the place of the history's."""
+
+    effort: ThreePoint
+    duration: ThreePoint | None = None
+    reason: str = ""
+
+
+class Terms(Struct, frozen=True, forbid_unknown_fields=True):
+    """What a project is held to."""
+
+    budget: Positive | None = None  # or a vendor's bid, in the effort's unit
+    deadline: Positive | None = None  # in the duration's unit
+    due: date | None = None  # the deadline, if it was given as a date
+    start: date | None = None
+    priority: float | None = None  # the lowest goes first
+
+    @property
+    def rank(self) -> tuple[bool, float]:
+        """For sorting. Projects without a priority come last."""
+        return self.priority is None, self.priority or 0
+
+
+class Envelope(Struct, frozen=True, forbid_unknown_fields=True):
+    """What all the planned projects together are held to."""
+
+    budget: Positive | None = None
+    capacity: Positive | None = None  # effort a week; None takes the history's own rate
+    start: date | None = None
+    due: date | None = None
+
+
 class FormerInput(Struct, frozen=True, forbid_unknown_fields=True):
     """An input as it was while its column had another kind."""
 
@@ -64,6 +113,15 @@ class PlannedProject(Struct, frozen=True, forbid_unknown_fields=True):
     imported: dict[str, Input] | None = None  # what its file said, if it came from one
     imported_name: str = ""
     former: tuple[FormerInput, ...] = ()
+    terms: Terms = Terms()
+    imported_terms: Terms = Terms()
+    judgement: Judgement | None = None
+    imported_judgement: Judgement | None = None
+    is_ticked: bool = True  # for the portfolio
+
+    @property
+    def is_counted(self) -> bool:
+        return self.is_ticked and self.scenario_of is None
 
     @property
     def has_name(self) -> bool:

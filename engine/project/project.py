@@ -14,13 +14,15 @@ from msgspec.structs import replace as changed
 
 from engine.cases import editing
 from engine.cases.casebase import CaseBase
+from engine.cases.targets import EFFORT, Target
 from engine.errors import InputError, quoted
 from engine.evaluation.plans import CATALOGUE, CURRENT, EvaluationPlan
 from engine.project.conversions import Conversions
 from engine.project.estimate import Estimate
+from engine.project.judgement import judged
 from engine.project.ledger import Commitment, following
-from engine.project.planned import UNNAMED, FinishedProject, PlannedProject
-from engine.project.reconcile_inputs import reconcile_inputs
+from engine.project.planned import UNNAMED, Envelope, FinishedProject, PlannedProject
+from engine.project.reconcile_inputs import reconcile_envelope, reconcile_inputs
 from engine.project.results import Results
 from engine.project.source import Holds, Source
 from engine.recipe import DEFAULT_RECIPE, RECIPE_EDITION, RECIPES, Recipe, Search, is_reserved
@@ -60,7 +62,8 @@ class Project:
     plan: EvaluationPlan = field(default_factory=EvaluationPlan)
     ledger: tuple[Commitment, ...] = ()
     conversions: Conversions = field(default_factory=Conversions)
-    shared_overrun: float = 0.3  # the correlation between planned projects' luck
+    shared_overrun: float | None = None  # the correlation between projects' luck; None goes by the history
+    envelope: Envelope = field(default_factory=Envelope)
     finished: tuple[FinishedProject, ...] = ()
     dropped: tuple[PlannedProject, ...] = ()  # imported and then deleted, so that a refresh leaves them out
     sources: tuple[Source, ...] = ()  # the latest last
@@ -80,9 +83,9 @@ class Project:
                 f"The project was imported from {path.name}, so that file stays as it is. Name another."
             )
 
-    def last_commitment(self, planned: PlannedProject) -> Commitment | None:
+    def last_commitment(self, planned: PlannedProject, target: Target = EFFORT) -> Commitment | None:
         entries = (self.ledger[place] for place in reversed(planned.commitments))
-        return next((entry for entry in entries if not entry.voided), None)
+        return next((entry for entry in entries if not entry.voided and entry.target == target.name), None)
 
     @property
     def recipes(self) -> dict[str, Recipe]:
@@ -119,12 +122,16 @@ class Project:
         return self.input_digest(self.recipe, planned.inputs, [one.case for one in planned.left_out])
 
     def current_estimate(self, planned: PlannedProject) -> Estimate | None:
+        if planned.judgement:
+            return judged(planned.name, planned.judgement.effort, EFFORT)
         stored = self.results.estimates.get(planned.name)
         return stored if stored and stored.input_digest == self.estimate_digest(planned) else None
 
     def with_estimates(self, estimates: Iterable[Estimate]) -> Project:
         names = {planned.name for planned in self.planned}
-        stored = self.results.estimates | {estimate.name: estimate for estimate in estimates}
+        stored = self.results.estimates | {
+            estimate.name: estimate for estimate in estimates if not estimate.is_judgement
+        }
         kept = {name: estimate for name, estimate in stored.items() if name in names}
         return self.with_results(estimates=kept)
 
@@ -189,9 +196,8 @@ class Project:
 
     def with_cases(self, cases: CaseBase) -> Project:
         planned = reconcile_inputs(self.planned, self.cases, cases)
-        after = replace(self, cases=cases, planned=planned, ledger=following(self.ledger, cases))._following(
-            {}
-        )
+        envelope, ledger = reconcile_envelope(self.envelope, self.cases, cases), following(self.ledger, cases)
+        after = replace(self, cases=cases, planned=planned, ledger=ledger, envelope=envelope)._following({})
         was, now = ({column.name for column in one.features} for one in (self.cases, cases))
         former = {
             name: one for name, one in self.former_settings.items() if name in cases.frame and name not in now

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from engine.cases.casebase import CaseBase
 from engine.cases.cells import levels_of, plain_value
+from engine.cases.targets import DURATION, EFFORT, Target
 from engine.errors import InputError, quoted
 from engine.project.inputs import read_typed
-from engine.project.planned import FormerInput, Input, PlannedProject, Uncertain
+from engine.project.planned import Envelope, FormerInput, Input, PlannedProject, Uncertain
 from engine.tables.labels import as_text
 
 
@@ -37,19 +38,56 @@ def _input(old: CaseBase, new: CaseBase, name: str, value: Input) -> Input | Non
     return value
 
 
-def _without_override(planned: PlannedProject, old: CaseBase) -> PlannedProject:
-    """It is a figure for another column, so it moves into the notes."""
-    if planned.override is None:
-        return planned
-    figure = f"{as_text(planned.override.effort)} {old.unit}".strip()
-    note = f"Before the effort column changed, the estimate was overridden to {figure}: {planned.override.reason}."
-    return replace(planned, override=None, notes=f"{planned.notes}\n{note}".strip())
+def _has_changed(target: Target, old: CaseBase, new: CaseBase) -> bool:
+    before, after = (cases.with_role(target.role) for cases in (old, new))
+    return before is not None and (after is None or before.name != after.name)
+
+
+def _noted(planned: PlannedProject, old: CaseBase, figures: dict[str, object]) -> PlannedProject:
+    notes = [
+        f"Before the {old.target.name} column changed, {what.format(f'{as_text(figure)} {old.unit}'.strip())}"
+        for what, figure in figures.items()
+        if figure is not None
+    ]
+    return replace(planned, notes="\n".join([planned.notes, *notes]).strip())
+
+
+def _without_efforts(planned: PlannedProject, old: CaseBase) -> PlannedProject:
+    """They are figures for another column, so they move into the notes."""
+    if override := planned.override:
+        planned = _noted(planned, old, {"the estimate was overridden to {}": override.effort})
+        planned = replace(planned, notes=f"{planned.notes}: {override.reason}.")
+    judged = planned.judgement and planned.judgement.effort
+    planned = _noted(
+        planned, old, {"the budget was {}.": planned.terms.budget, "it was judged at {}.": judged}
+    )
+    return replace(planned, override=None, judgement=None, terms=replace(planned.terms, budget=None))
+
+
+def _without_durations(planned: PlannedProject, old: CaseBase) -> PlannedProject:
+    judgement = planned.judgement
+    figures = {
+        "the deadline was {}.": planned.terms.deadline,
+        "it was judged at {}.": judgement and judgement.duration,
+    }
+    return replace(
+        _noted(planned, old.for_target(DURATION), dict(figures)),
+        judgement=judgement and replace(judgement, duration=None),
+        terms=replace(planned.terms, deadline=None),
+    )
+
+
+def reconcile_envelope(envelope: Envelope, old: CaseBase, new: CaseBase) -> Envelope:
+    return replace(envelope, budget=None, capacity=None) if _has_changed(EFFORT, old, new) else envelope
 
 
 def reconcile_inputs(
     projects: tuple[PlannedProject, ...], old: CaseBase, new: CaseBase
 ) -> tuple[PlannedProject, ...]:
-    before, after = (column and column.name for column in (old.target_column, new.target_column))
+    if _has_changed(DURATION, old, new):
+        projects = tuple(_without_durations(planned, old) for planned in projects)
+    if _has_changed(EFFORT, old, new):
+        projects = tuple(_without_efforts(planned, old) for planned in projects)
     known = {name for planned in projects for name in planned.inputs}
     redefined = {name for name in known if _is_redefined(old, new, name)}
     kinds = {
@@ -85,7 +123,7 @@ def reconcile_inputs(
                 if name in new.frame
             }
         return replace(
-            planned if before == after else _without_override(planned, old),
+            planned,
             inputs=inputs,
             imported=imported,
             former=tuple(former),

@@ -95,6 +95,10 @@ def _from_format_1(document: Json) -> None:
     for result in filter(None, [*estimates, search, results["evaluation"]]):
         result["input_digest"] = result.pop("basis")
     _link_to_cases(document["ledger"], cases)
+    for entry in document["ledger"]:
+        entry["override_moved_range"] = entry["planned"]["override"] is not None
+    if document["shared_overrun"] == 0.3:  # the assumption, which the history now replaces
+        document["shared_overrun"] = None
     if "." in cases["source"]:  # only its name was kept
         document["sources"] = [{"path": cases["source"], "holds": "history", "headings": [], "style": {}}]
 

@@ -8,7 +8,7 @@ Any other change needs a new FORMAT_VERSION and a step in `migrations`.
 from datetime import date
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from engine.tables.limits import MAX_COLUMNS, MAX_ROWS
 
@@ -210,6 +210,33 @@ class Override(Record):
     reason: str
 
 
+class ThreePoint(Record):
+    low: float
+    likely: float
+    high: float
+
+
+class Judgement(Record):
+    effort: ThreePoint
+    duration: ThreePoint | None
+    reason: str
+
+
+class Terms(Record):
+    budget: float | None = None
+    deadline: float | None = None
+    due: date | None = None
+    start: date | None = None
+    priority: float | None = None
+
+
+class Envelope(Record):
+    budget: float | None = None
+    capacity: float | None = None
+    start: date | None = None
+    due: date | None = None
+
+
 class PlannedProject(Record):
     name: str
     inputs: dict[str, Input]
@@ -221,6 +248,11 @@ class PlannedProject(Record):
     imported: dict[str, Input] | None = None
     imported_name: str = ""
     former: list[FormerInput] = []
+    terms: Terms = field(default_factory=Terms)
+    imported_terms: Terms = field(default_factory=Terms)
+    judgement: Judgement | None = None
+    imported_judgement: Judgement | None = None
+    is_ticked: bool = True
 
 
 class FinishedProject(Record):
@@ -265,6 +297,7 @@ class Estimate(Record):
     typical_error: float | None
     is_supported: bool
     target: str = "effort"
+    is_judgement: bool = False
     findings: list[str] = []
 
 
@@ -282,6 +315,7 @@ class Commitment(Record):
     column: str = ""
     case: Id | None = None
     voided: str = ""
+    override_moved_range: bool = False
 
 
 # Results of the middle tabs and Evaluation
@@ -412,7 +446,8 @@ class Project(Record):
     plan: EvaluationPlan
     ledger: list[Commitment]
     conversions: Conversions
-    shared_overrun: Annotated[float, Meta(ge=0, le=1)]
+    shared_overrun: Annotated[float, Meta(ge=0, le=1)] | None
+    envelope: Envelope = field(default_factory=Envelope)
     finished: list[FinishedProject] = []
     dropped: list[PlannedProject] = []
     sources: list[Source] = []

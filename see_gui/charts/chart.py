@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QCursor, QImage, QPaintDevice, QPainter, QShowEvent
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication, QToolTip, QWidget
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from engine.errors import InputError
 from engine.runtime.saving import write_atomically
@@ -222,23 +222,6 @@ class Chart(Card):
             )
         for item in items:
             item.setExportMode(False)
-
-    def plot_picture(self, width: int, height: int) -> QImage:
-        """The plot alone, in the light colours that suit paper. For a chart that is not on screen."""
-        self.view.setParent(None)
-        self.view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        self.view.setFixedSize(width, height)
-        self.view.show()
-        with theme().on_paper():
-            self._draw_now()
-            for _ in range(2):  # the axes learn how much room their labels need by being painted once
-                image = QImage(QSize(width, height) * 2, QImage.Format.Format_RGB32)
-                image.setDevicePixelRatio(2)
-                self.plot.layout.activate()
-                QWidget.render(self.view, image)
-        self.view.deleteLater()
-        self.deleteLater()
-        return image
 
     def picture(self) -> QImage:
         image = QImage(self.size() * 2, QImage.Format.Format_RGB32)

@@ -47,7 +47,9 @@ class DriverBars(Chart):
         effects = [driver_effect(one, multiplies) for one in drivers]
         texts = [formats.amount(ends[0]), *effects, formats.amount(ends[1])]
         self.name_rows(["A typical project", *(driver_name(one, 30) for one in drivers), "This project"])
-        self.x_axis.describe(formats.with_unit("Effort", self._unit), log=multiplies)
+        self.x_axis.describe(
+            formats.with_unit("Effort", self._unit), log=multiplies, write=formats.ticks_for(after.max())
+        )
         self.line(
             np.append(before, ends[1]).repeat(2),
             np.add.outer(np.arange(len(rows) + 1), [0, 1]).ravel(),

@@ -37,7 +37,9 @@ class Tornado(_Responses):
         low, high = (np.array([pair[side][1] for pair in ends]) for side in (0, 1))
         values = [[shortened(formats.an_input(pair[side][0]), 12) for pair in ends] for side in (0, 1)]
         self.name_rows([shortened(one.name, 24) for one in self.responses])
-        self.x_axis.describe(formats.with_unit("Estimate", self.unit), log=True)
+        self.x_axis.describe(
+            formats.with_unit("Estimate", self.unit), log=True, write=formats.ticks_for(high.max())
+        )
         middle = np.clip(self.effort, low, high)
         self.bars(low, middle, rows - 0.34, rows + 0.34, palette.series[0])
         self.bars(middle, high, rows - 0.34, rows + 0.34, palette.series[1])

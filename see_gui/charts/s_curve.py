@@ -2,20 +2,23 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from engine.project.estimate import Range
 from see_gui.charts.chart import Chart
 from see_gui.core import formats
 from see_gui.core.theme import colours, translucent
+from see_gui.widgets.basics import Part
 
 _CHANCES = np.arange(1, 100) / 100
 
 
 class SCurve(Chart):
-    def __init__(self, title: str = "Chance of finishing within") -> None:
-        super().__init__(title, tip="Drag the line, or use the arrow keys, to try a budget.")
+    moved = Signal(float)  # by the user
+
+    def __init__(self, title: str = "Chance of finishing within", *tools: Part) -> None:
+        super().__init__(title, *tools, tip="Drag the line, or use the arrow keys, to try a budget.")
         self.range: Range | None = None
         self._unit = ""
         self._budget: float | None = None  # None follows the P80
@@ -38,7 +41,11 @@ class SCurve(Chart):
             return
         spread, palette = self.range, colours()
         efforts = np.array([spread.at(chance) for chance in _CHANCES])
-        self.x_axis.describe(formats.with_unit("Budget", self._unit), log=efforts[-2] > 12 * efforts[1])
+        self.x_axis.describe(
+            formats.with_unit("Budget", self._unit),
+            log=efforts[-2] > 12 * efforts[1],
+            write=formats.ticks_for(efforts[-1]),
+        )
         self.bars([spread.at(0.1)], [spread.at(0.9)], [0], [1], translucent(palette.series[0], 0.1))
         self.line(efforts, _CHANCES, palette.series[0], width=2.5)
         self.dots([spread.at(0.5)], [0.5], palette.series[0], size=9, opacity=1)
@@ -71,8 +78,13 @@ class SCurve(Chart):
         self.set_budget(self.x_axis.value_at(self.budget_line.value()))
 
     def set_budget(self, budget: float) -> None:
+        self.show_budget(budget)
+        self.moved.emit(budget)
+
+    def show_budget(self, budget: float | None) -> None:
         self._budget = budget
-        self._place_budget()
+        if self.range:
+            self._place_budget()
 
     def _place_budget(self) -> None:
         assert self.range is not None

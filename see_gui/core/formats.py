@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import html
 import math
+from collections.abc import Callable
 from datetime import date
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QDate, QLocale
@@ -32,6 +34,54 @@ def number(value: float, digits: int = 10, *, grouped: bool = True) -> str:
 def amount(value: float, unit: str = "") -> str:
     """An estimate, to two or three significant digits."""
     return f"{number(rounded(value))} {unit}".strip()
+
+
+def short(value: float, unit: str = "") -> str:
+    """An estimate in little room: 770k and 2.9M, but 4,200 as it is."""
+    value = rounded(value)
+    for least, size, letter in (
+        (1e15, 0, ""),
+        (1e12, 1e12, "tn"),
+        (1e9, 1e9, "bn"),
+        (1e6, 1e6, "M"),
+        (1e5, 1e3, "k"),
+    ):
+        if abs(value) >= least:
+            return (
+                f"{number(value / size, 3) + letter if size else _localised(f'{value:.3g}')} {unit}".strip()
+            )
+    return amount(value, unit)
+
+
+def exact(value: float, unit: str = "") -> str:
+    """Somebody's own figure, which is never rounded into another: 2.5M, but 2,534,000."""
+    return (
+        short(value, unit)
+        if rounded(value) == value
+        else f"{number(value, 7 if value > 1e3 else 4)} {unit}".strip()
+    )
+
+
+def tick(value: float) -> str:
+    """For an axis that reaches into the hundreds of thousands."""
+    size, letter = next(
+        (one for one in ((1e9, "bn"), (1e6, "M"), (1e3, "k")) if abs(value) >= one[0] * 0.9999), (1, "")
+    )
+    return number(value / size, 4) + letter
+
+
+def ticks_for(highest: float) -> Callable[[float], str]:
+    return tick if highest >= 1e5 else partial(number, digits=6)
+
+
+def chance(share: float) -> str:
+    """No forecast is sure."""
+    return "under 1%" if share < 0.005 else "over 99%" if share > 0.995 else percent(share)
+
+
+def day(value: date) -> str:
+    """With the month's name, which no reader can mistake for the day."""
+    return f"{value.day} {QLocale().monthName(value.month, QLocale.FormatType.ShortFormat)} {value.year}"
 
 
 def fixed(value: float, decimals: int = 2) -> str:

@@ -1,8 +1,10 @@
 """What the headline and the report say about an estimate."""
 
+from collections.abc import Callable
+
 from engine.project.conversions import Conversions
 from engine.project.estimate import Estimate, Range
-from engine.project.planned import Input, Uncertain
+from engine.project.planned import Input, Override, Uncertain
 from see_gui.core import formats
 
 RANGE_TIPS = {
@@ -14,16 +16,27 @@ _CHECKERS = {"atlm": "regression (ATLM)", "lp4ee": "linear programme (LP4EE)", "
 UNSUPPORTED = "This history cannot support an estimate"
 
 
-def range_figures(spread: Range | None) -> dict[str, str]:
+def range_figures(spread: Range | None, write: Callable[[float], str] = formats.amount) -> dict[str, str]:
     if spread is None:
         return dict.fromkeys(RANGE_TIPS, "…")
     low, high, budget, expected = map(
-        formats.amount, (spread.at(0.1), spread.at(0.9), spread.at(0.8), spread.expected)
+        write, (spread.at(0.1), spread.at(0.9), spread.at(0.8), spread.expected)
     )
     return dict(zip(RANGE_TIPS, (f"{low} to {high}", budget, expected), strict=True))
 
 
+def overridden(estimate: Estimate, override: Override, unit: str) -> str:
+    source = "judgement" if estimate.is_judgement else "history"
+    said = f"The {source} says {formats.amount(estimate.effort, unit)}"
+    if estimate.range:
+        chance = formats.chance(estimate.range.chance_within(override.effort))
+        said += f", and the range is still its own: the chance that the override is enough is {chance}"
+    return f"{said}. Reason: {override.reason}."
+
+
 def accuracy(estimate: Estimate) -> str:
+    if estimate.is_judgement:
+        return "This is a three-point judgement: no past project stands behind it."
     if estimate.typical_error is None:
         return "Measuring how far it can be off…"
     return f"Given every input, it is typically within {formats.percent(estimate.typical_error)} on your history."

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
@@ -117,14 +115,6 @@ class Theme(QObject):
         self.appearance = appearance
         QSettings().setValue("appearance", appearance)
         self.apply()
-
-    @contextmanager
-    def on_paper(self) -> Iterator[None]:
-        on_screen, self.colours = self.colours, LIGHT
-        try:
-            yield
-        finally:
-            self.colours = on_screen
 
     def apply(self) -> None:
         app = QApplication.instance()

@@ -18,6 +18,7 @@ KINDS = {
 ROLES = {
     Role.FEATURE: "Feature",
     Role.EFFORT: "Effort",
+    Role.DURATION: "Duration",
     Role.NAME: "Name",
     Role.DATE: "Date",
     Role.GROUP: "Group",

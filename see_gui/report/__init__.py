@@ -1,1 +1,1 @@
-"""The basis of estimate, as PDF and as self-contained HTML."""
+"""The basis of estimate and the portfolio report, as PDF and as self-contained HTML."""

@@ -1,78 +1,84 @@
-"""One template gives both the HTML file and the PDF."""
+"""A report as a PDF, or as an HTML file that needs nothing beside it. Charts are vectors in both."""
 
-import base64
-from collections.abc import Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QImage, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPageSize, QPainter, QPdfWriter, QPen
 
 from engine.runtime.libraries import lazy_import
 from engine.runtime.saving import write_atomically
 from resources import REPORT_TEMPLATE
-from see_gui.charts.chart import as_png
-from see_gui.core.theme import LIGHT
-from see_gui.report.content import Content
+from see_gui.core.theme import LIGHT, translucent
+from see_gui.report.blocks import Report
+from see_gui.report.pages import paginate
+from see_gui.report.sketch import FAMILIES, FINE, Box, Dots, Inset, Label, Line, Sketch
 
-_DOTS_AN_INCH, _FOOT = 96, 28
 
-
-def as_html(content: Content, pictures: Mapping[str, QImage], *, for_screen: bool) -> str:
+def as_html(report: Report) -> str:
     jinja2 = lazy_import("jinja2")
-    template = jinja2.Environment(
+    templates = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    sources = {
-        name: "data:image/png;base64," + base64.b64encode(as_png(picture)).decode()
-        for name, picture in pictures.items()
-    }
-    page: str = template.from_string(REPORT_TEMPLATE.read_text(encoding="utf-8")).render(
-        content.texts, pictures=sources, colours=LIGHT, for_screen=for_screen
+    templates.filters["kind"] = lambda part: type(part).__name__
+    page: str = templates.from_string(REPORT_TEMPLATE.read_text(encoding="utf-8")).render(
+        report=report, colours=LIGHT, families=FAMILIES
     )
     return page
 
 
-def as_pdf(html: str, title: str) -> bytes:
+def _paint(painter: QPainter, sketch: Sketch, left: float = 0, top: float = 0) -> None:
+    def at(x: float, y: float) -> QPointF:
+        return QPointF((left + x) * FINE, (top + y) * FINE)
+
+    for mark in sketch.marks:
+        match mark:
+            case Inset():
+                _paint(painter, mark.sketch, left + mark.x, top + mark.y)
+            case Label():
+                painter.setPen(QColor(mark.style.colour))
+                painter.setFont(mark.style.font)
+                painter.drawText(at(mark.left, mark.baseline), mark.text)
+            case Line():
+                dashes = Qt.PenStyle.DashLine if mark.is_dashed else Qt.PenStyle.SolidLine
+                painter.setPen(
+                    QPen(
+                        QColor(mark.colour),
+                        mark.width * FINE,
+                        dashes,
+                        Qt.PenCapStyle.FlatCap,
+                        Qt.PenJoinStyle.RoundJoin,
+                    )
+                )
+                painter.drawPolyline([at(*point) for point in mark.points])
+            case Box():
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(QColor(mark.colour))
+                corners = at(mark.x, mark.y), at(mark.x + mark.width, mark.y + mark.height)
+                painter.drawRoundedRect(QRectF(*corners), mark.radius * FINE, mark.radius * FINE)
+            case Dots():
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(translucent(mark.colour, mark.opacity))
+                for point in mark.points:
+                    painter.drawEllipse(at(*point), mark.radius * FINE, mark.radius * FINE)
+
+
+def as_pdf(report: Report) -> bytes:
     output = QBuffer()
     output.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(output)
-    writer.setTitle(title)
+    writer.setTitle(f"{report.kind}: {report.title}")
     writer.setCreator("Precedent")
-    writer.setResolution(_DOTS_AN_INCH)
+    writer.setResolution(72 * FINE)
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    writer.setPageMargins(QMarginsF(16, 14, 16, 10), QPageLayout.Unit.Millimeter)
-    page = QRectF(0, 0, writer.width(), writer.height() - _FOOT)
-    document = QTextDocument()
-    document.documentLayout().setPaintDevice(writer)
-    document.setDocumentMargin(0)
-    document.setUseDesignMetrics(True)
-    document.setHtml(html)
-    document.setPageSize(page.size())
+    writer.setPageMargins(QMarginsF())
     with QPainter(writer) as painter:
-        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        for number in range(document.pageCount()):
+        for number, page in enumerate(paginate(report)):
             if number:
                 writer.newPage()
-            painter.save()
-            painter.translate(0, -number * page.height())
-            document.drawContents(painter, page.translated(0, number * page.height()))
-            painter.restore()
-            painter.setPen(QColor(LIGHT.muted))
-            painter.setFont(QFont(document.defaultFont().family(), 8))
-            foot = QRectF(0, page.height(), page.width(), _FOOT)
-            painter.drawText(foot, Qt.AlignmentFlag.AlignBottom, title[:90])
-            painter.drawText(
-                foot,
-                Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight,
-                f"{number + 1} of {document.pageCount()}",
-            )
+            _paint(painter, page)
     return bytes(output.data().data())
 
 
-def write_report(paths: list[Path], content: Content, pictures: Mapping[str, QImage]) -> None:
+def write_report(paths: list[Path], report: Report) -> None:
     for path in paths:
-        is_pdf = path.suffix.lower() == ".pdf"
-        html = as_html(content, pictures, for_screen=not is_pdf)
-        write_atomically(
-            path, as_pdf(html, f"Basis of estimate: {content.planned.name}") if is_pdf else html.encode()
-        )
+        write_atomically(path, as_pdf(report) if path.suffix.lower() == ".pdf" else as_html(report).encode())

@@ -131,12 +131,17 @@ def _evaluation(driver: Driver) -> None:
 def _decision(driver: Driver) -> None:
     findings = _view(driver, EstimationTab, "What if", WhatIfView).findings
     expect(findings.result and findings.result.others, findings.failure or "there is no cross-check")
-    portfolio = _view(driver, EstimationTab, "Portfolio", PortfolioView).portfolio
-    expect(portfolio.result and portfolio.result.counted == 2, portfolio.failure or "there is no total")
+    portfolio = _view(driver, EstimationTab, "Portfolio", PortfolioView).plan
+    expect(
+        portfolio.result and len(portfolio.result.portfolio.counted) == 2,
+        portfolio.failure or "there is no total",
+    )
     tab, paths = _tab(driver, EstimationTab), [driver.folder / "report.pdf", driver.folder / "report.html"]
     tab.commit.click()
     assert tab.forecasting.forecaster is not None
-    make_report(tab.context, tab.forecasting.forecaster, tab.forecasting.planned, paths)
+    make_report(
+        tab.context, tab.forecasting.forecaster, tab.forecasting.scheduler, tab.forecasting.planned, paths
+    )
     driver.settle()
     expect(_document(driver).project.ledger, "the estimate was not committed")
     expect(

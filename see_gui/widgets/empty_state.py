@@ -34,7 +34,12 @@ class OrEmpty(QStackedWidget):
         self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
         self._grace.timeout.connect(self._draw_veil)
         self.addWidget(content)
-        self.addWidget(Card(STRETCH, self.title, *centred, STRETCH, spacing=MARGIN))
+        self._card = Card(STRETCH, self.title, *centred, STRETCH, spacing=MARGIN)
+        self.addWidget(self._card)
+
+    def offer(self, other: QWidget) -> None:
+        """A second way on, below the button."""
+        self._card.body.insertLayout(self._card.body.count() - 1, row(STRETCH, other, STRETCH))
 
     @property
     def is_empty(self) -> bool:

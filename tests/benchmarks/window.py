@@ -93,7 +93,7 @@ def use_everything(path, folder):
     measure(
         "Report",
         lambda: make_report(
-            tab.context, tab.forecasting.forecaster, tab.forecasting.planned, [Path(folder, "report.pdf")]
+            tab.context, tab.forecasting.forecaster, tab.forecasting.scheduler, tab.forecasting.planned, [Path(folder, "report.pdf")]
         ),
     )
     measure("Show the case base", cases)

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from PySide6.QtCore import Qt
+from see_gui.report.content import gather
 
 from engine import InputError
 from engine.analogy.adaptation import Adaptation, weighted_mean
@@ -16,7 +17,6 @@ from engine.storage.archive import open_project, save_project
 from resources import EXAMPLE
 from see_gui.recipe.editor import RecipeEditor
 from see_gui.recipe.strip import RecipeStrip
-from see_gui.report.content import gather
 
 DESCRIPTION = "The estimate is the largest effort among the analogues."
 

@@ -7,6 +7,7 @@ import pandas as pd
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
 
+from engine.cases.descriptions import Describer
 from engine.errors import InputError
 from engine.project.estimate import Estimate
 from engine.project.planned import LeftOut, PlannedProject
@@ -22,8 +23,12 @@ from see_gui.widgets.table import TableCard, TableView
 
 _TIPS = {
     "Analogue": "A past project that resembles this one. Untick it to leave it out.",
+    "Description": "What the history says about it.",
+    "Year": "When it took place.",
+    "Size": "Its size, by the measure that goes best with effort.",
     "Similarity": "100% means the same in everything that is known.",
     "Actual": "The effort that it really took.",
+    "Duration": "How long it really took.",
     "Adjusted": "Its effort, corrected for the ways in which this project differs.",
     "Weight": "How much it counts. Analogues that are nearer, and agree with the rest, count more.",
     "Differs in": "The inputs in which it differs most.",
@@ -31,9 +36,13 @@ _TIPS = {
 _WRITERS = {
     "Similarity": formats.percent,
     "Weight": formats.percent,
+    "Year": lambda year: f"{year:.0f}",
+    "Size": formats.measure,
+    "Duration": formats.measure,
     "Actual": formats.measure,
     "Adjusted": formats.measure,
 }
+_ABOUT = {"Description": "text", "Year": "year", "Size": "size", "Duration": "duration"}
 _USUAL = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _CHECKABLE = _USUAL | Qt.ItemFlag.ItemIsUserCheckable
 
@@ -67,6 +76,7 @@ class AnalogueTable(TableCard):
     def __init__(self, context: Context, forecasting: Forecasting) -> None:
         self._document, self._forecasting, self._model = context.document, forecasting, _AnalogueModel()
         self._shown: object = None
+        self._describer: Describer | None = None
         self.compare = button(
             "Compare…", self._compare, "This project and the selected analogue, side by side", "link"
         )
@@ -77,7 +87,7 @@ class AnalogueTable(TableCard):
         self._model.toggled.connect(self._toggle)
 
     def show_estimate(self, estimate: Estimate, planned: PlannedProject) -> None:
-        if self._shown == (shown := (estimate.analogues, planned.left_out)):
+        if self._shown == (shown := (estimate.analogues, planned.left_out, self._document.cases)):
             return
         self._shown, analogues = shown, sorted(estimate.analogues, key=lambda one: -one.weight)
         rows: list[tuple[object, ...]] = [
@@ -89,11 +99,27 @@ class AnalogueTable(TableCard):
         ]
         self._model.cases = [*(one.case for one in planned.left_out), *(one.case for one in analogues)]
         self._model.left_out = len(planned.left_out)
-        self._model.set_frame(pd.DataFrame(rows, columns=list(_TIPS)))
-        self.view.setColumnWidth(0, 330 if any(one.parents for one in analogues) else 220)
+        frame = self._described(pd.DataFrame(rows, columns=[name for name in _TIPS if name not in _ABOUT]))
+        self._model.set_frame(frame)
+        is_described = "Description" in frame
+        self.view.setColumnWidth(
+            0, 330 if any(one.parents for one in analogues) else 100 if is_described else 200
+        )
+        if is_described:
+            self.view.setColumnWidth(1, 240)
         count = formats.number(estimate.analogue_count)
         listed = "" if len(analogues) == estimate.analogue_count else f"{len(analogues)} of "
         self.heading.setText(f"Past projects behind it ({listed}{count})")
+
+    def _described(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """With whatever the history can say of them."""
+        if self._describer is None or self._describer.cases is not self._document.cases:
+            self._describer = Describer.of(self._document.cases)
+        about = list(map(self._describer.describe, self._model.cases))
+        for title, field in _ABOUT.items():
+            if any(cells := [getattr(one, field) for one in about]):
+                frame[title] = pd.Series(cells, dtype="str" if field == "text" else float)
+        return frame[[name for name in _TIPS if name in frame]]
 
     def _toggle(self, row: int) -> None:
         planned, case, name = (

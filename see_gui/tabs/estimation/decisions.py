@@ -1,29 +1,35 @@
 """Dialogs for what the estimator adds: an override, notes, conversions, prices and the actual."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 
+from msgspec.structs import astuple
 from msgspec.structs import replace as changed
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from engine.cases import editing
 from engine.cases.cells import read_cells
 from engine.cases.schema import Column, Role
+from engine.cases.targets import DURATION
 from engine.errors import InputError, quoted
 from engine.project.actuals import day_of_case, record_actual
 from engine.project.inputs import read_effort
-from engine.project.planned import Override
+from engine.project.planned import Judgement, Override, ThreePoint
 from engine.project.project import Project
+from engine.project.terms import read_budget, read_duration
+from engine.project.timescale import Timescale
 from engine.tables.labels import as_text
-from engine.tables.options import Kind
+from engine.tables.options import Kind, ReadOptions
 from see_gui.core import formats
 from see_gui.core.document import Document
 from see_gui.core.pending_input import finish_typing
 from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.widgets.basics import form, label
-from see_gui.widgets.prompts import FormDialog, TextDialog
+from see_gui.widgets.prompts import FormDialog
 from see_gui.widgets.settings_form import Setting, SettingsForm, Span
 
+_POINTS = ("Low", "Likely", "High")
 _CONVERSIONS = (
     Setting("hours_a_day", "Hours a day", "Working hours in a person-day.", Span(1, 24, 1, 0.5)),
     Setting("days_a_month", "Days a month", "Working days in a person-month.", Span(1, 31, 1, 0.5)),
@@ -53,7 +59,8 @@ class OverrideDialog(FormDialog):
             QLineEdit(old.reason if old else ""),
         )
         about = label(
-            "Both numbers are kept, and the range moves with yours. Leave it empty to go back to the recipe's.",
+            "Both numbers are kept. The range stays the history's, and says what chance your figure has. "
+            "Leave it empty to go back to the recipe's.",
             "muted",
             wrap=True,
         )
@@ -141,24 +148,85 @@ class UnitsDialog(FormDialog):
         self._document.edit("change the units", lambda _: project)
 
 
-def ask_for_actual(parent: QWidget, document: Document, forecasting: Forecasting) -> None:
-    if not finish_typing(parent):
-        return
-    name, unit = forecasting.planned.name, document.cases.unit
+class JudgementDialog(FormDialog):
+    def __init__(self, parent: QWidget, forecasting: Forecasting, project: Project) -> None:
+        self._forecasting, self._project, old = forecasting, project, forecasting.planned.judgement
+        scale, grid = Timescale.of(project.cases, project.conversions), QGridLayout()
+        for place, title in enumerate(_POINTS, start=1):
+            grid.addWidget(label(title, "muted"), 0, place)
 
-    def record(text: str) -> None:
-        project = record_actual(
-            document.project, forecasting.place, _effort(text, document.project), date.today()
+        def fields(name: str, figures: ThreePoint | None) -> list[QLineEdit]:
+            line, values = grid.rowCount(), astuple(figures) if figures else (None,) * 3
+            made = [
+                QLineEdit(formats.editable(value), accessibleName=f"{name}: {title}")
+                for value, title in zip(values, _POINTS, strict=True)
+            ]
+            for place, widget in enumerate((label(name), *made)):
+                grid.addWidget(widget, line, place)
+            return made
+
+        self.efforts = fields(formats.with_unit("Effort", project.cases.unit), old and old.effort)
+        self.durations = fields(formats.with_unit("Duration", scale.label), old and old.duration)
+        self.reason = QLineEdit(old.reason if old else "", placeholderText="Who judged it, and from what")
+        about = (
+            "For work that the history cannot speak for. One outcome in ten should be below your low figure, half "
+            "below the likely one, and one in ten above the high one. Most people's ranges are too narrow. The "
+            "duration is optional. Empty every figure to go back to the history."
         )
-        document.edit("record an actual", lambda _: project)
-        document.announced.emit(f"{name} is now a past project, and later estimates learn from it.")
+        super().__init__(
+            parent,
+            "Three-point judgement",
+            label(about, "muted", wrap=True),
+            grid,
+            form({"Basis": self.reason}),
+        )
 
-    about = (
-        f"{name} becomes a past project, with the inputs that it has now. Correct them first if they changed."
-    )
-    if when := document.cases.with_role(Role.DATE):
-        day = formats.cell(day_of_case(document.project, forecasting.place, date.today()))
-        about += f" Its {quoted(when.name)} is taken from {day}; you can change that in the case base."
-    TextDialog(
-        parent, "Record the actual", formats.with_unit("Actual effort", unit), record, about, "Record"
-    ).open()
+    def _read(
+        self, fields: list[QLineEdit], read: Callable[[Project, str, ReadOptions], float]
+    ) -> ThreePoint | None:
+        texts, style = [field.text().strip() for field in fields], formats.typing_style_in(self._project)
+        if any(texts) and not all(texts):
+            raise InputError("Give all three figures.")
+        return ThreePoint(*(read(self._project, text, style) for text in texts)) if all(texts) else None
+
+    def apply(self) -> None:
+        effort, duration = self._read(self.efforts, read_budget), self._read(self.durations, read_duration)
+        if duration and not effort:
+            raise InputError("Give the three figures for effort too.")
+        judgement = effort and Judgement(effort, duration, as_text(self.reason.text()).rstrip("."))
+        self._forecasting.edit("judge a project", changed(self._forecasting.planned, judgement=judgement))
+
+
+class ActualDialog(FormDialog):
+    def __init__(self, parent: QWidget, document: Document, forecasting: Forecasting) -> None:
+        self._document, self._forecasting, cases = document, forecasting, document.cases
+        self.text, self.duration = QLineEdit(), QLineEdit(placeholderText="if you know it")
+        about = (
+            f"{forecasting.planned.name} becomes a past project, with the inputs that it has now. "
+            "Correct them first if they changed."
+        )
+        if when := cases.with_role(Role.DATE):
+            day = formats.cell(day_of_case(document.project, forecasting.place, date.today()))
+            about += f" Its {quoted(when.name)} is taken from {day}; you can change that in the case base."
+        fields: dict[str, QWidget] = {formats.with_unit("Actual effort", cases.unit): self.text}
+        if cases.with_role(Role.DURATION):
+            fields[formats.with_unit("Actual duration", cases.for_target(DURATION).unit)] = self.duration
+        super().__init__(parent, "Record the actual", label(about, wrap=True), form(fields), verb="Record")
+
+    def apply(self) -> None:
+        before, name, typed = (
+            self._document.project,
+            self._forecasting.planned.name,
+            self.duration.text().strip(),
+        )
+        duration = read_duration(before, typed, formats.typing_style_in(before)) if typed else None
+        project = record_actual(
+            before, self._forecasting.place, _effort(self.text.text(), before), date.today(), duration
+        )
+        self._document.edit("record an actual", lambda _: project)
+        self._document.announced.emit(f"{name} is now a past project, and later estimates learn from it.")
+
+
+def ask_for_actual(parent: QWidget, document: Document, forecasting: Forecasting) -> None:
+    if finish_typing(parent):
+        ActualDialog(parent, document, forecasting).open()

@@ -33,8 +33,13 @@ class EstimateView(View):
         self.curve.show_range(
             estimate.standing(planned.override)[1], unit, keep_budget=planned.name == self._name
         )
+        self.headline.schedule.show_outlook(
+            self.forecasting.outlook, unit, is_expected=self.forecasting.expects_duration
+        )
+        for part in (self.drivers, self.analogues):
+            part.setHidden(estimate.is_judgement)
         self.drivers.show_estimate(estimate, unit)
         self.analogues.show_estimate(estimate, planned)
         self._name = planned.name
-        if self.forecasting.failure and estimate.range is None:
+        if self.forecasting.failure and self.forecasting.outlook is None:
             self.can_show(False)

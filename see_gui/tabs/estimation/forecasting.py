@@ -5,6 +5,8 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from engine.estimation.forecaster import Forecaster
+from engine.estimation.outlook import Outlook, Timing, outlooks, timings
+from engine.estimation.scheduler import Scheduler, has_durations, schedule_digest
 from engine.project.estimate import Estimate
 from engine.project.planned import PlannedProject
 from engine.project.project import Project
@@ -31,6 +33,10 @@ class Forecasting(QObject):
             context.jobs, "fit", "Learning from your history", self.changed.emit
         )
         self._estimating: LiveResult[Estimate] = LiveResult(context.jobs, "estimate", "", self._record)
+        self.scheduling: LiveResult[Scheduler | None] = LiveResult(
+            context.jobs, "schedule", "Learning how long work takes", self.changed.emit
+        )
+        self._timing: LiveResult[list[Timing]] = LiveResult(context.jobs, "duration", "", self.changed.emit)
 
     @property
     def place(self) -> int:
@@ -54,8 +60,46 @@ class Forecasting(QObject):
     @property
     def estimate(self) -> Estimate | None:
         """Only ever one that matches the project as it is now."""
+        is_blocked = self._document.cases.obstacle and not self.planned.judgement
+        return None if is_blocked else self._document.project.current_estimate(self.planned)
+
+    @property
+    def scheduler(self) -> Scheduler | None:
+        found, project = self.scheduling.result, self._document.project
         return (
-            None if self._document.cases.obstacle else self._document.project.current_estimate(self.planned)
+            found
+            if found and has_durations(project.cases) and found.digest == schedule_digest(project)
+            else None
+        )
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether all that the history has to teach is learned."""
+        cases = self._document.cases
+        return bool(cases.obstacle or (self.forecaster and (self.scheduler or not has_durations(cases))))
+
+    @property
+    def expects_duration(self) -> bool:
+        judgement = self.planned.judgement
+        return bool(judgement.duration) if judgement else has_durations(self._document.cases)
+
+    @property
+    def _timing_inputs(self) -> object:
+        planned = self.planned
+        return self.scheduler, planned.name, planned.inputs, planned.left_out
+
+    @property
+    def outlook(self) -> Outlook | None:
+        """Once the estimate has its range, and its duration if it is to have one."""
+        project, planned, estimate = self._document.project, self.planned, self.estimate
+        if planned.judgement or not self.expects_duration:
+            timed: list[Timing] | None = timings(project, [planned], None)
+        else:
+            timed = self._timing.result if self._timing.holds_for(self._timing_inputs) else None
+        return (
+            outlooks(project, [planned], [estimate], timed)[0]
+            if estimate and estimate.range and timed
+            else None
         )
 
     @property
@@ -71,18 +115,48 @@ class Forecasting(QObject):
 
     @property
     def failure(self) -> str | None:
-        return self._estimating.failure or (None if self.forecaster else self.fitting.failure)
+        if self.planned.judgement:
+            return None
+        own = self._estimating.failure or (None if self.forecaster else self.fitting.failure)
+        return own or self._timing.failure or self.scheduling.failure
 
     def retry(self) -> None:
-        self._estimating.forget()
+        for part in (self._estimating, self._timing, self.scheduling):
+            part.forget()
         self.fitting.retry()
 
     def update(self) -> None:
+        if self._document.cases.obstacle:
+            for part in (self._estimating, self._timing, self.scheduling, self.fitting):
+                part.forget()
+        else:
+            self._update_effort()
+            self._update_duration()
+
+    def _update_duration(self) -> None:
+        """It waits for the effort, which must not come later for it."""
+        project = self._document.project
+        if not has_durations(project.cases):
+            self.scheduling.forget()
+        elif self.forecaster:
+            self.scheduling.follow(schedule_digest(project), partial(Scheduler.fit, project))
+        if self.scheduler and not self.planned.judgement:
+            self._timing.follow(
+                self._timing_inputs, partial(timings, project, [self.planned], self.scheduler)
+            )
+        else:
+            self._timing.forget()
+
+    def _update_effort(self) -> None:
         project, planned = self._document.project, self.planned
         self.fitting.follow(project.input_digest(project.recipe), partial(_fit, project, self._context.memo))
         forecaster, stored = self.fitting.result, self.estimate
         # An estimate that came with the file is better than a new one that still lacks its range.
-        if forecaster is None or (forecaster.calibration is None and stored and stored.range):
+        if (
+            forecaster is None
+            or planned.judgement
+            or (forecaster.calibration is None and stored and stored.range)
+        ):
             self._estimating.forget()
         else:
             inputs = (forecaster, project.cases, planned.name, project.estimate_digest(planned))

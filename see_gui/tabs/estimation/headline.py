@@ -7,6 +7,7 @@ from engine.project.estimate import Estimate
 from engine.project.planned import Override
 from see_gui.core import formats, sentences
 from see_gui.core.theme import TIGHT, WIDE
+from see_gui.tabs.estimation.schedule_figures import ScheduleFigures
 from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import Card, column, label, row, set_look, show_text
 from see_gui.widgets.figures import Figures
@@ -22,7 +23,8 @@ class Headline(Card):
         self.figures = Figures(sentences.RANGE_TIPS, "title")
         self.warning, self.cautions = label(look="title"), Notice()
         top = row(column(self.kind, self.number, spacing=0), (self.figures, 1), spacing=WIDE + 12)
-        super().__init__(self.warning, top, self.basis, self.cautions, spacing=TIGHT)
+        self.schedule = ScheduleFigures()
+        super().__init__(self.warning, top, self.schedule, self.basis, self.cautions, spacing=TIGHT)
         self.body.setContentsMargins(16, 8, 16, 10)
 
     def show_estimate(
@@ -33,6 +35,8 @@ class Headline(Card):
         self.kind.setText(
             "Your override"
             if override
+            else "Your judgement (50/50)"
+            if estimate.is_judgement
             else "Estimate (50/50)"
             if estimate.is_supported
             else "No better than a guess"
@@ -42,11 +46,7 @@ class Headline(Card):
         )
         set_look(self.number, "figure" if estimate.is_supported else "muted")
         self.figures.show_figures(sentences.range_figures(spread))
-        overridden = (
-            f"The recipe says {formats.amount(estimate.effort, unit)}; your reason: {override.reason}."
-            if override
-            else ""
-        )
+        overridden = sentences.overridden(estimate, override, unit) if override else ""
         self.basis.setText(
             " ".join(
                 filter(

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QApplication, QListView, QWidget
 
-from engine.project.planned import PlannedProject, free_name
+from engine.project.planned import PlannedProject, Terms, free_name
 from engine.tables.labels import as_text
 from see_gui.core.context import Context
 from see_gui.core.theme import TIGHT
@@ -86,6 +86,8 @@ class PlannedList(QWidget):
             override=None,
             imported=None,
             imported_name="",
+            imported_terms=Terms(),
+            imported_judgement=None,
         )
         self._document.edit("add a planned project", lambda project: project.with_planned(len(taken), new))
         self.select(len(taken))

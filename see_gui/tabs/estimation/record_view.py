@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from engine.cases.targets import EFFORT, TARGETS
 from engine.project.actuals import void
 from engine.project.ledger import ledger_table, ran, track_record
-from engine.units import effort_label
 from see_gui.charts.actual_estimated import ActualEstimated
 from see_gui.core import formats
 from see_gui.core.context import Context
 from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.tabs.estimation.view import View
-from see_gui.widgets.basics import Card, button, column, holder, split
+from see_gui.widgets.basics import Card, Choice, button, column, holder, row, split
 from see_gui.widgets.figures import Figures
 from see_gui.widgets.frame_model import FrameModel
 from see_gui.widgets.prompts import TextDialog
@@ -18,7 +18,7 @@ from see_gui.widgets.table import TableCard, TableView
 
 _TIPS = {
     "Committed": "Estimates that were frozen in the ledger.",
-    "Finished": "Those whose actual effort has been recorded.",
+    "Finished": "Those whose actual has been recorded.",
     "Ranges that held": "How often the actual fell in the 80% range. Over many projects it should be 8 in 10.",
     "Typically ran": "How much more or less the middle project took than was committed.",
     "Typical error": "Half of the committed figures were closer than this.",
@@ -26,6 +26,8 @@ _TIPS = {
 
 
 class RecordView(View):
+    is_of_one_project = False
+
     def __init__(self, context: Context, forecasting: Forecasting) -> None:
         self._shown: object = None
         self.figures, self.chart = Figures(_TIPS, "title"), ActualEstimated("Actual against committed")
@@ -41,10 +43,16 @@ class RecordView(View):
         )
         self.table.view.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self.table.view.selectionModel().selectionChanged.connect(self._enable_void)
+        self.target = Choice("Target", {one: one.title for one in TARGETS.values()}, lambda _: self.refresh())
         super().__init__(
             context,
             forecasting,
-            holder(column(Card(self.figures), (split((self.table, 620), (self.chart, 330)), 1))),
+            holder(
+                column(
+                    Card(row((self.figures, 1), self.target)),
+                    (split((self.table, 620), (self.chart, 330)), 1),
+                )
+            ),
         )
 
     @property
@@ -77,9 +85,13 @@ class RecordView(View):
             )
             return
         self.show_content()
-        if self._shown == (shown := (ledger, project.finished, project.cases)):
+        if self._shown == (shown := (ledger, project.finished, project.cases, self.target.value)):
             return
-        self._shown, record = shown, track_record(ledger)
+        has_both = len({one.target for one in ledger}) > 1
+        target = self.target.value if has_both else EFFORT
+        self.target.setVisible(has_both)
+        self._shown, record = shown, track_record(ledger, target)
+        ledger = tuple(one for one in ledger if one.target == target.name)
         figures = {
             "Committed": str(sum(not one.voided for one in ledger)),
             "Finished": str(record.finished if record else 0),
@@ -100,5 +112,5 @@ class RecordView(View):
             actual,
             committed,
             lambda spot: finished[spot].planned.name,
-            effort_label(finished[-1].unit) if finished else project.cases.unit,
+            finished[-1].unit_label if finished else project.cases.for_target(target).unit,
         )

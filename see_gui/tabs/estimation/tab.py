@@ -18,9 +18,11 @@ from see_gui.tabs.estimation import decisions
 from see_gui.tabs.estimation.estimate_view import EstimateView
 from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.tabs.estimation.input_form import InputForm
+from see_gui.tabs.estimation.odds_view import OddsView
 from see_gui.tabs.estimation.planned_list import PlannedList
 from see_gui.tabs.estimation.portfolio_view import PortfolioView
 from see_gui.tabs.estimation.record_view import RecordView
+from see_gui.tabs.estimation.trend_view import TrendView
 from see_gui.tabs.estimation.view import View
 from see_gui.tabs.estimation.what_if_view import WhatIfView
 from see_gui.tabs.tab import Tab
@@ -58,7 +60,9 @@ class EstimationTab(Tab):
             {
                 "Estimate": lambda: self.main,
                 "What if": partial(WhatIfView, context, forecasting, self.planned_list.add_scenario),
+                "Odds": partial(OddsView, context, forecasting),
                 "Portfolio": partial(PortfolioView, context, forecasting),
+                "Trend": partial(TrendView, context, forecasting),
                 "Track record": partial(RecordView, context, forecasting),
             },
         )
@@ -66,6 +70,7 @@ class EstimationTab(Tab):
             "Override the estimate…": lambda: decisions.OverrideDialog(
                 self, forecasting, self.document.project
             ).open(),
+            "Three-point judgement…": self._judge,
             "Assumptions and notes…": lambda: decisions.NotesDialog(self, forecasting).open(),
             "Units, cost and prices…": lambda: decisions.UnitsDialog(self, self.document).open(),
         }
@@ -82,7 +87,7 @@ class EstimationTab(Tab):
         self.report = button(
             "Report…",
             partial(self._when_ready, self._report),
-            "A basis of estimate, as PDF and HTML",
+            "A basis of estimate, or under Portfolio a report on all planned work, as PDF and HTML",
             "primary",
         )
         tools = row(
@@ -101,6 +106,10 @@ class EstimationTab(Tab):
         )
         left.body.setContentsMargins(12, 8, 8, 8)
         self.page = OrEmpty(split((left, 290), (holder(column(tools, (self.pages, 1), spacing=6)), 960)))
+        self.judge = button(
+            "Give a three-point judgement instead…", self._judge, "A low, a likely and a high figure", "link"
+        )
+        self.page.offer(self.judge)
         self.setLayout(column(self.page))
         self.pages.show_page("Estimate")
         self.pages.shown.connect(self._refresh_if_visible)
@@ -112,16 +121,20 @@ class EstimationTab(Tab):
         return self.forecasting.estimate
 
     def refresh(self) -> None:
-        if self.is_blocked(self.page):
+        project = self.document.project
+        if not any(one.judgement for one in project.planned) and self.is_blocked(self.page):
             return
         self.page.show_content()
-        project = self.document.project
-        self._order.follow(project.input_digest(), partial(input_order, project, self.context.memo))
+        if project.cases.obstacle:
+            self._order.forget()
+            self.form.set_features(project.cases, [column.name for column in project.cases.features])
+        else:
+            self._order.follow(project.input_digest(), partial(input_order, project, self.context.memo))
         self.forecasting.update()
         self.planned_list.refresh()
         if self._order.result:
             self.form.set_features(project.cases, self._order.result)
-        self.form.setEnabled(self._order.result is not None)
+        self.form.setEnabled(self._order.result is not None or bool(project.cases.obstacle))
         self.form.show_planned(self.forecasting.planned)
         estimate = self.estimate
         for action in (
@@ -129,11 +142,20 @@ class EstimationTab(Tab):
             self.report,
         ):  # they keep their look between keystrokes, and check again when used
             action.setEnabled(
-                self.forecasting.forecaster is not None and (estimate is None or estimate.range is not None)
+                bool(self.forecasting.planned.judgement)
+                or (
+                    self.forecasting.forecaster is not None
+                    and (estimate is None or estimate.range is not None)
+                )
             )
         view = self.pages.currentWidget()
         assert isinstance(view, View)
-        view.refresh()
+        if project.cases.obstacle and not self.forecasting.planned.judgement and view.is_of_one_project:
+            view.show_empty(
+                "The history cannot estimate this yet", project.cases.obstacle, "Judge it…", self._judge
+            )
+        else:
+            view.refresh()
         if self._waiting:
             QTimer.singleShot(0, self, self._go_on)
 
@@ -149,18 +171,26 @@ class EstimationTab(Tab):
     def _go_on(self) -> None:
         if self._waiting and (self._waiting[0] != self.forecasting.planned or self.forecasting.failure):
             self._waiting = None
-        if self._waiting and self.forecasting.forecaster and self.estimate and self.estimate.range:
+        if self._waiting and self.forecasting.is_fitted and self.forecasting.outlook:
             action, self._waiting = self._waiting[1], None
             action()
 
     def _report(self) -> None:
-        if forecaster := self.forecasting.forecaster:
-            ask_for_report(self, self.context, forecaster, self.forecasting.planned)
+        """Of all the planned work while the portfolio is shown, and otherwise of the project at hand."""
+        forecasting = self.forecasting
+        planned = None if self.pages.title == "Portfolio" else forecasting.planned
+        ask_for_report(self, self.context, forecasting.forecaster, forecasting.scheduler, planned)
+
+    def _judge(self) -> None:
+        decisions.JudgementDialog(self, self.forecasting, self.document.project).open()
 
     def _commit(self) -> None:
-        entries = len(self.document.project.ledger)
+        entries, outlook = len(self.document.project.ledger), self.forecasting.outlook
         if self.document.edit(
-            "commit an estimate", lambda project: commit(project, self.forecasting.place, date.today())
+            "commit an estimate",
+            lambda project: commit(
+                project, self.forecasting.place, date.today(), outlook and outlook.duration
+            ),
         ):
             now = "now" if len(self.document.project.ledger) > entries else "already"
             self.document.announced.emit(

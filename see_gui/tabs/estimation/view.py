@@ -8,6 +8,8 @@ from see_gui.widgets.empty_state import OrEmpty
 
 
 class View(OrEmpty):
+    is_of_one_project = True
+
     def __init__(self, context: Context, forecasting: Forecasting, content: QWidget) -> None:
         super().__init__(content)
         self.context, self.document, self.forecasting = context, context.document, forecasting

@@ -105,6 +105,12 @@ class WhatIfView(View):
             self.document.project,
             self.forecasting.planned,
         )
+        if planned.judgement:
+            self.findings.forget()
+            self.show_empty(
+                "This project is judged", "Its inputs do not move a judgement, so there is nothing to try."
+            )
+            return
         if forecaster is None:
             self.findings.forget()
         else:

@@ -1,0 +1,88 @@
+"""What a report is made of. `pages` lays these out for the PDF, and the template for the HTML."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from see_gui.report.sketch import Sketch
+
+WIDTH, GUTTER = 499.0, 19.0  # of the text on an A4 page, in points
+HALF = (WIDTH - GUTTER) / 2
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    is_muted: bool = False
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Callout:
+    title: str
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Tile:
+    caption: str
+    figure: str
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Tiles:
+    tiles: Sequence[Tile]
+    is_leading: bool = False
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    sketch: Sketch
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Side by side."""
+
+    figures: Sequence[Figure]
+
+
+@dataclass(frozen=True)
+class Table:
+    titles: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    is_number: Sequence[bool]  # such a column is aligned to the right, and never wraps
+    details: Sequence[str] = ()  # for each row, smaller text under its first cell
+    ends_page: bool = False  # it then shows only the rows that fit, and `more` if any do not
+    more: str = ""
+
+    @classmethod
+    def of(
+        cls, columns: Mapping[str, Sequence[str]], words: Sequence[str] = (), details: Sequence[str] = ()
+    ) -> "Table":
+        """The first column and those named in `words` are text. Empty columns are left out."""
+        kept = {title: cells for title, cells in columns.items() if any(cells)}
+        is_number = [place > 0 and title not in words for place, title in enumerate(kept)]
+        return cls(list(kept), list(zip(*kept.values(), strict=True)), is_number, details)
+
+
+Block = Heading | Paragraph | Bullets | Callout | Tiles | Figures | Table
+
+
+@dataclass(frozen=True)
+class Report:
+    kind: str
+    title: str
+    day: str
+    summary: Sequence[Block]  # the first page, which can stand alone
+    details: Sequence[Block]
