@@ -123,7 +123,7 @@ def productivity(cases: CaseBase, size: Column | None = None, by: Column | None 
     solid = [one for one in yearly if one.projects >= FEWEST_FOR_MEDIAN]
     ends = (solid[0], solid[-1]) if len(solid) > 1 else None
     # Spearman's test, at about the 5% level, which must point the same way as the ends.
-    score = rank_correlation(years, rates) * np.sqrt(max(np.count_nonzero(~np.isnan(years)) - 1, 0))
+    score = rank_correlation(years, rates) * np.sqrt(max(int(np.isfinite(years).sum()) - 1, 0))
     return Productivity(
         size,
         by,

@@ -104,7 +104,7 @@ class Describer:
         text = ", ".join(one.label(as_text(cell)) for one, cell in cells if not pd.isna(cell))
         size = cases.frame[self.size.name].iat[row] if self.size else np.nan
         year, size, duration = (
-            None if np.isnan(one) else float(one)  # type: ignore[arg-type]
+            None if np.isnan(one) else float(one)
             for one in (cases.years[row], size, cases.for_target(DURATION).effort[row])
         )
         return Description(text[:_LONGEST], None if year is None else int(year), size, duration)

@@ -44,8 +44,8 @@ class Printer:
         self._places = {one.planned.name: place for place, one in enumerate(plan.portfolio.counted)}
         totals = plan.portfolio.totals
         self._by_place = {
-            "risk_share": totals and totals.risk_shares,
-            "running_p80": totals and totals.running_at(CONFIDENCE),
+            "risk_share": totals.risk_shares if totals else None,
+            "running_p80": totals.running_at(CONFIDENCE) if totals else None,
             "chance_running_budget": plan.within_budget,
             "chance_by_due": plan.by_due_date,
         }
@@ -55,7 +55,7 @@ class Printer:
         if not budget or not self._forecaster or len(self._portfolio.outlooks) > _MOST_DESIGNED:
             return None
         curve = CostOfScope.of(self._forecaster, self._cases, one.planned)
-        return curve and curve.bought_by(budget)
+        return curve.bought_by(budget) if curve else None
 
     def _analogue(self, one: Analogue) -> dict[str, Any]:
         about = self._describer.describe(one.case)
@@ -145,7 +145,10 @@ class Printer:
             yield _headline("Duration", one.duration.effort, one.durations, one.scale.label)
             yield from one.duration.cautions
         if team := one.team():
-            yield f"Average team: {amount(team.middle, 2)} people, 80% range {amount(team.low, 2)} to {amount(team.high, 2)}."
+            yield (
+                f"Average team: {amount(team.middle, 2)} people, 80% range {amount(team.low, 2)} to "
+                f"{amount(team.high, 2)}."
+            )
         if finish := one.finish(0.5):
             yield f"Finish: {finish} (50/50). 80% range {one.finish(0.1)} to {one.finish(0.9)}, P80 {one.finish(0.8)}."
 
@@ -162,7 +165,10 @@ class Printer:
             yield f"Both together: a {odds.chance_both:.0%} chance."
         if bought := self._purchase(one):
             noun = size_noun(bought.column) or f"in {bought.column.name}"
-            yield f"This budget buys {('about', 'more than', 'less than')[bought.bound]} {amount(bought.size, 2)} {noun} at P80."
+            yield (
+                f"This budget buys {('about', 'more than', 'less than')[bought.bound]} "
+                f"{amount(bought.size, 2)} {noun} at P80."
+            )
 
     def _analogue_table(self, one: Outlook) -> str:
         leading = sorted(one.estimate.analogues, key=lambda one: -one.weight)[:_MOST_PRINTED]
@@ -199,7 +205,8 @@ class Printer:
         if override := one.planned.override:
             figure = f"{amount(override.effort, 6)} {unit}".strip()
             lines.append(
-                f"Overridden to {figure}, which has a {one.chance_of_override:.0%} chance of being enough: {override.reason}."
+                f"Overridden to {figure}, which has a {one.chance_of_override:.0%} chance of being "
+                f"enough: {override.reason}."
             )
         lines += [*self._schedule_lines(one), *self._odds_lines(one), *estimate.cautions]
         return "\n".join([*lines, self._analogue_table(one)] if estimate.analogues else lines)
@@ -223,7 +230,10 @@ class Printer:
             yield f"At 80% it reaches {reach(plan.within_budget):,} of the {count:,} projects, in order of priority."
         if (backlog := plan.backlog) and (count > 1 or envelope.capacity or envelope.due):
             rate = f"{'the recent rate of ' * bool(backlog.throughput)}{amount(backlog.rate)} {unit}".strip()
-            yield f"At {rate} a week from {backlog.start}, all is done by {backlog.finish(0.5)} (50/50), or {backlog.finish(0.8)} at P80."
+            yield (
+                f"At {rate} a week from {backlog.start}, all is done by {backlog.finish(0.5)} (50/50), "
+                f"or {backlog.finish(0.8)} at P80."
+            )
         if plan.by_due_date is not None:
             yield f"By {envelope.due}, {reach(plan.by_due_date):,} of the {count:,} are done at 80%."
 

@@ -46,7 +46,9 @@ class Throughput:
         ].max()
         ago = ((last - days).dt.days // 7).to_numpy()
         ago, efforts = ago[ago >= 0], efforts[ago >= 0]
-        weeks = np.bincount(ago, efforts)[: max(ago.max(), 1)]  # the first week may have been a part of one
+        weeks = np.bincount(ago, efforts).astype(float)[
+            : max(ago.max(), 1)
+        ]  # the first week may have been a part of one
         if len(weeks) < _FEWEST_WEEKS:
             return None
         recent = weeks[: max(_RECENT_WEEKS, np.sort(ago)[:_FEWEST_FINISHED][-1] + 1)]

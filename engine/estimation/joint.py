@@ -50,7 +50,7 @@ class Cloud:
         if count < 4:
             return assumed_cloud()
         scores = normal_scores(errors)
-        measured = float(np.corrcoef(scores)[0, 1])
+        measured = float(scores[0] @ scores[1] / (scores[0] @ scores[0]))
         correlation = (count * measured + _PRIOR_PAIRS * USUAL_CORRELATION) / (count + _PRIOR_PAIRS)
         # Each past pair is blurred, and the more so the fewer there are.
         own = min(count / (count + _SMOOTHING_PAIRS), 0.9)

@@ -62,7 +62,7 @@ class Outlook:
 
     @property
     def durations(self) -> Range | None:
-        return self.duration and self.duration.range
+        return self.duration.range if self.duration else None
 
     @property
     def figure(self) -> float:
@@ -107,7 +107,9 @@ class Outlook:
         return burn.times(self.scale.people) if burn and self.scale.people else None
 
     def finish(self, chance: float) -> date | None:
-        return self.durations and self.scale.finish(self.planned.terms.start, self.durations.at(chance))
+        return (
+            self.scale.finish(self.planned.terms.start, self.durations.at(chance)) if self.durations else None
+        )
 
     def odds_of(self, budget: float | None, deadline: float | None) -> Odds:
         first = second = both = lacks_effort = lacks_time = None

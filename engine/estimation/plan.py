@@ -133,8 +133,8 @@ class Plan:
         table = pd.DataFrame(map(self._own_row, portfolio.outlooks))
         names = [one.planned.name for one in portfolio.counted]
         for title, values in {
-            "Share of risk": portfolio.totals and portfolio.totals.risk_shares,
-            "Running P80": portfolio.totals and portfolio.totals.running_at(CONFIDENCE),
+            "Share of risk": portfolio.totals.risk_shares if portfolio.totals else None,
+            "Running P80": portfolio.totals.running_at(CONFIDENCE) if portfolio.totals else None,
             "Fits the budget": self.within_budget,
             "Done by the date": self.by_due_date,
         }.items():
@@ -142,7 +142,7 @@ class Plan:
                 np.nan if values is None else table["Project"].map(dict(zip(names, values, strict=True)))
             )
         table["Override"] = table["Override"].astype(float)
-        later = table.columns[table.columns.get_loc("Unit") :]  # type: ignore[misc]
+        later = table.columns[table.columns.get_loc("Unit") :]
         return table.drop(columns=[name for name in later if table[name].replace("", None).isna().all()])
 
     def _total_table(self) -> pd.DataFrame:
@@ -182,7 +182,7 @@ class Plan:
                 columns.append(
                     (title, [str(cell) if isinstance(cell, Uncertain) else cell for cell in cells])
                 )
-        remarks = {
+        remarks: dict[str, Sequence[object]] = {
             "Judgement": [one.judgement and str(one.judgement.effort) for one in planned],
             "Why overridden": [one.override and one.override.reason for one in planned],
             "Notes": [one.notes or None for one in planned],

@@ -37,7 +37,7 @@ def intraclass_correlation(scores: Floats, periods: Ints) -> float:
 
 def measured_overrun(project: Project, forecaster: Forecaster | None) -> SharedOverrun:
     """From the errors on unseen cases, by the longest period of which there are enough."""
-    cases, calibration = project.cases, forecaster and forecaster.calibration
+    cases, calibration = project.cases, forecaster.calibration if forecaster else None
     date = cases.with_role(Role.DATE)
     if calibration is None or date is None:
         return SharedOverrun(ASSUMED, "assumed")

@@ -166,7 +166,8 @@ def read_stated(project: Project, table: Table) -> Stated:
         )
     ]
     judgements = [
-        effort and Judgement(effort, duration) for effort, duration in zip(efforts, durations, strict=True)
+        Judgement(effort, duration) if effort else None
+        for effort, duration in zip(efforts, durations, strict=True)
     ]
     return Stated(terms, judgements, tuple(reader.columns), tuple(reader.notes))
 

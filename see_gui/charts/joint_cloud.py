@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from engine.estimation.outlook import JOINT_LEVEL, Outlook
+from engine.runtime.arrays import Floats
 from engine.units import rounded
 from see_gui.charts.chart import Chart
 from see_gui.core import formats, odds_sentences
@@ -22,7 +23,8 @@ class JointCloud(Chart):
         tip = "Each dot is one way in which the project may end. Drag the cross-hair, or use the arrow keys."
         super().__init__("Budget and deadline together", tip=tip)
         self._outlook: Outlook | None = None
-        self._unit, self.limits, self._outcomes = "", (1.0, 1.0), np.empty((2, 0))
+        self._unit, self.limits = "", (1.0, 1.0)
+        self._outcomes: Floats = np.empty((2, 0))
         self.budget_line, self.deadline_line = (
             pg.InfiniteLine(angle=angle, movable=True) for angle in (0, 90)
         )
@@ -102,7 +104,8 @@ class JointCloud(Chart):
             frontier[1],
             frontier[0],
             lambda spot: (
-                f"{level} within {formats.amount(frontier[0, spot], self._unit)} and {formats.amount(frontier[1, spot], outlook.scale.label)}"
+                f"{level} within {formats.amount(frontier[0, spot], self._unit)} and "
+                f"{formats.amount(frontier[1, spot], outlook.scale.label)}"
             ),
         )
         self._place()

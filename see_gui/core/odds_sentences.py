@@ -104,7 +104,10 @@ def budget_reach(plan: Plan) -> str:
     if budget is None or plan.within_budget is None:
         return ""
     p80 = plan.portfolio.total.at(CONFIDENCE)
-    return f"{against_p80('budget', p80 - budget, p80, unit)} At 80% it covers {_how_far(reach(plan.within_budget), plan)}."
+    return (
+        f"{against_p80('budget', p80 - budget, p80, unit)} At 80% it covers "
+        f"{_how_far(reach(plan.within_budget), plan)}."
+    )
 
 
 def overrides(plan: Plan) -> str:
@@ -160,5 +163,8 @@ def trend(found: Productivity, unit: str) -> str:
         said = f"{subject} is about {figure(found.overall, unit)}{years}."
     if found.by and found.extremes:
         least, most = found.extremes
-        said += f" By {found.by.name}, it runs from {figure(least)} for {least.category} to {figure(most)} for {most.category}."
+        said += (
+            f" By {found.by.name}, it runs from {figure(least)} for {least.category} to {figure(most)} "
+            f"for {most.category}."
+        )
     return said

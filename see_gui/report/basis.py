@@ -43,7 +43,8 @@ def _history(project: Project) -> Paragraph:
     afterwards = [column.name for column in cases.columns if column.role is Role.AFTERWARDS]
     aside = [f"{formats.number(count)} ({why})" for why, count in cases.set_aside_counts.items()]
     return say(
-        f"{cases.source or 'A typed or pasted table'}: {formats.number(cases.usable.sum())} of {counted(len(cases), 'row')} were used.",
+        f"{cases.source or 'A typed or pasted table'}: {formats.number(cases.usable.sum())} of "
+        f"{counted(len(cases), 'row')} were used.",
         f"Set aside: {listed(aside, 6)}." * bool(aside),
         f"Amounts were brought to the prices of {cases.prices[-1][0]}."
         if cases.may_be_priced and cases.prices

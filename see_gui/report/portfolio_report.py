@@ -106,7 +106,10 @@ def _cautions(plan: Plan) -> Iterator[str]:
     if not all(one.estimate.is_supported for one in shown):
         yield f"{sentences.UNSUPPORTED}: the method does no better than guessing its median."
     elif doubted := sum(bool(one.estimate.cautions) for one in shown):
-        yield f"The history is a weak guide to {doubted:,} of the {counted(len(shown), 'project')}. The reasons follow, under Remarks."
+        yield (
+            f"The history is a weak guide to {doubted:,} of the {counted(len(shown), 'project')}. The "
+            "reasons follow, under Remarks."
+        )
     if judged := sum(bool(one.planned.judgement) for one in shown):
         yield f"{counted(judged, 'project rests', 'projects rest')} on a three-point judgement, and not on the history."
 
@@ -208,10 +211,13 @@ def portfolio_report(
         *(basis.method(project, forecaster, scheduler) if forecaster else ()),
     ]
     limits = [
-        f"Projects tend to overrun together. The total takes {formats.percent(shared.correlation)} of their luck to be shared, {odds_sentences.shared_overrun(shared)}.",
-        "One total in five ends outside its 80% range. Projects that are not on the list, and growth of scope beyond what the history had, are not covered.",
+        f"Projects tend to overrun together. The total takes {formats.percent(shared.correlation)} "
+        f"of their luck to be shared, {odds_sentences.shared_overrun(shared)}.",
+        "One total in five ends outside its 80% range. Projects that are not on the list, and "
+        "growth of scope beyond what the history had, are not covered.",
         *[
-            "Dates assume that all of the weekly rate goes to this list. They know nothing of dependencies between projects."
+            "Dates assume that all of the weekly rate goes to this list. They know nothing of "
+            "dependencies between projects."
         ]
         * bool(plan.backlog),
         *[basis.THREE_POINTS] * any(one.planned.judgement for one in shown),

@@ -104,7 +104,8 @@ class _Writer:
         )
         p80 = formats.short(outlook.efforts.at(0.8), unit)
         yield say(
-            f"The outcome is as likely to be above {formats.short(estimate.effort, unit)} as below. A budget of {p80} (the P80) has an 80% chance of being enough.",
+            f"The outcome is as likely to be above {formats.short(estimate.effort, unit)} as below. "
+            f"A budget of {p80} (the P80) has an 80% chance of being enough.",
             sentences.accuracy(estimate).replace("your history", "this history"),
             sentences.equivalents(estimate.effort, unit, self.project.conversions),
         )
@@ -139,7 +140,7 @@ class _Writer:
             outlook.efforts,
             self.unit,
             self.odds.budget,
-            override and override.effort,
+            override.effort if override else None,
             HALF if beside else WIDTH,
         )
         yield Figures([curve, *beside])
@@ -170,7 +171,7 @@ class _Writer:
             ],
             "Adjusted": [formats.short(one.adjusted_effort) for one in shown],
             "Similarity": [formats.percent(one.similarity) * in_full for one in shown],
-            "Weight": [f"{formats.fixed(100 * one.weight, in_full)}%" for one in shown],
+            "Weight": [f"{formats.fixed(100 * one.weight, int(in_full))}%" for one in shown],
         }
         return Table.of(columns, details=[one.text for one in about])
 

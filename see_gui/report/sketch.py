@@ -48,7 +48,7 @@ class Style:
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         layout.setTextOption(option)
         layout.beginLayout()
-        lines = []
+        lines: list[str] = []
         while (line := layout.createLine()).isValid():
             line.setLineWidth(width * FINE)
             rest = units[2 * line.textStart() :]

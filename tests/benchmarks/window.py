@@ -93,7 +93,11 @@ def use_everything(path, folder):
     measure(
         "Report",
         lambda: make_report(
-            tab.context, tab.forecasting.forecaster, tab.forecasting.scheduler, tab.forecasting.planned, [Path(folder, "report.pdf")]
+            tab.context,
+            tab.forecasting.forecaster,
+            tab.forecasting.scheduler,
+            tab.forecasting.planned,
+            [Path(folder, "report.pdf")],
         ),
     )
     measure("Show the case base", cases)

@@ -157,16 +157,15 @@ class JudgementDialog(FormDialog):
 
         def fields(name: str, figures: ThreePoint | None) -> list[QLineEdit]:
             line, values = grid.rowCount(), astuple(figures) if figures else (None,) * 3
-            made = [
-                QLineEdit(formats.editable(value), accessibleName=f"{name}: {title}")
-                for value, title in zip(values, _POINTS, strict=True)
-            ]
+            made = [QLineEdit(formats.editable(value)) for value in values]
+            for field, title in zip(made, _POINTS, strict=True):
+                field.setAccessibleName(f"{name}: {title}")
             for place, widget in enumerate((label(name), *made)):
                 grid.addWidget(widget, line, place)
             return made
 
-        self.efforts = fields(formats.with_unit("Effort", project.cases.unit), old and old.effort)
-        self.durations = fields(formats.with_unit("Duration", scale.label), old and old.duration)
+        self.efforts = fields(formats.with_unit("Effort", project.cases.unit), old.effort if old else None)
+        self.durations = fields(formats.with_unit("Duration", scale.label), old.duration if old else None)
         self.reason = QLineEdit(old.reason if old else "", placeholderText="Who judged it, and from what")
         about = (
             "For work that the history cannot speak for. One outcome in ten should be below your low figure, half "

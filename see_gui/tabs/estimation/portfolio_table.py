@@ -38,7 +38,10 @@ _LEADING = (
     "Running P80",
     "Basis",
 )
-_AMOUNTS = "50/50,Override,Expected,P10,P80,P90,Running P80,Budget,Deadline,Duration,Duration P10,Duration P80,Duration P90,Team"
+_AMOUNTS = (
+    "50/50,Override,Expected,P10,P80,P90,Running P80,Budget,Deadline,Duration,Duration P10,Duration "
+    "P80,Duration P90,Team"
+)
 _CHANCES = (
     "Fits the budget,Done by the date,Chance of override,Chance of budget,Chance of deadline,Chance of both"
 )

@@ -83,7 +83,8 @@ class PortfolioView(View):
         )
         self.start = self._field("Start date", "When work on the list begins.", "start", read_day, "today")
         self.due = self._field("Due date", "See how much of the list is done by then.", "due", read_day)
-        self.shared = QSpinBox(suffix="%", maximum=100, singleStep=10, keyboardTracking=False)
+        self.shared = QSpinBox(suffix="%", maximum=100, singleStep=10)
+        self.shared.setKeyboardTracking(False)
         self.shared.setAccessibleName("Shared overruns")
         self.shared.setToolTip(formats.tip(_SHARED))
         self.shared.valueChanged.connect(self._set_shared)
@@ -91,7 +92,8 @@ class PortfolioView(View):
         self._shared_cell = holder(
             column(label("Overruns shared", "muted", tip=_SHARED), row(self.shared, self.measure), spacing=2)
         )
-        self.question = QTabBar(expanding=False, usesScrollButtons=False, accessibleName="Question")
+        self.question = QTabBar(expanding=False, usesScrollButtons=False)
+        self.question.setAccessibleName("Question")
         for title in ("Budget", "Dates"):
             self.question.addTab(title)
         self.question.currentChanged.connect(lambda _: self.refresh())
@@ -231,9 +233,10 @@ class PortfolioView(View):
                 or "The history has too few dates for a weekly rate. Type a capacity."
             )
         said = odds_sentences.budget_reach(plan) or "Simulated, since neither 50/50 figures nor P80s add up."
-        return f"{said} {odds_sentences.overrides(plan)} The share of overruns is {odds_sentences.shared_overrun(portfolio.shared)}.".replace(
-            "  ", " "
-        )
+        return (
+            f"{said} {odds_sentences.overrides(plan)} The share of overruns is "
+            f"{odds_sentences.shared_overrun(portfolio.shared)}."
+        ).replace("  ", " ")
 
     def refresh(self) -> None:
         self._follow()

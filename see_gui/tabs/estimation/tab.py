@@ -189,7 +189,7 @@ class EstimationTab(Tab):
         if self.document.edit(
             "commit an estimate",
             lambda project: commit(
-                project, self.forecasting.place, date.today(), outlook and outlook.duration
+                project, self.forecasting.place, date.today(), outlook.duration if outlook else None
             ),
         ):
             now = "now" if len(self.document.project.ledger) > entries else "already"

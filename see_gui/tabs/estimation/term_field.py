@@ -18,7 +18,9 @@ class TermField(QWidget):
         self._shown: object = None
         self.problem = ""
         self.title = shrinkable(label(name, "muted", tip=tip))
-        self.editor = QLineEdit(placeholderText=placeholder, accessibleName=name, toolTip=formats.tip(tip))
+        self.editor = QLineEdit(placeholderText=placeholder)
+        self.editor.setAccessibleName(name)
+        self.editor.setToolTip(formats.tip(tip))
         self.editor.textEdited.connect(self._read)
         self.setLayout(column(self.title, self.editor, spacing=2))
         self.setFixedWidth(150)
