@@ -17,6 +17,7 @@ class FinishCurve(Chart):
     def __init__(self) -> None:
         super().__init__("Chance that all is done within")
         self._shown: tuple[Backlog | None, date | None] = None, None
+        self.redraw()
 
     def show_backlog(self, backlog: Backlog | None, due: date | None) -> None:
         if (backlog, due) != self._shown:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.analyses.productivity import Productivity, Rate
+from engine.analyses.productivity import FEWEST_FOR_MEDIAN, Productivity, Rate
 from engine.cases.profile import suits_log_axis
 from see_gui.charts.axis import shortened
 from see_gui.charts.chart import MOST_POINTS, Chart
@@ -63,6 +63,12 @@ class ProductivityChart(Chart):
             str(one.category): [rate for rate in found.category_years if rate.category == one.category]
             for one in found.categories[:_MOST_LINES]
         } or {"Median": found.years}
+        # The median of one or two projects would only be noise, unless there is nothing better.
+        solid = {
+            name: [one for one in own if one.projects >= FEWEST_FOR_MEDIAN] for name, own in series.items()
+        }
+        if sum(map(len, solid.values())) > len(found.years) / 2:
+            series = {name: own for name, own in solid.items() if own}
         legend = [("●", palette.faint, "A project")]
         for (name, own), colour in zip(series.items(), palette.series, strict=False):
             points = [one.year for one in own], [one.median for one in own]

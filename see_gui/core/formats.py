@@ -53,6 +53,11 @@ def short(value: float, unit: str = "") -> str:
     return amount(value, unit)
 
 
+def span(low: float, high: float) -> str:
+    """Both ends in the same form: 36k to 290k."""
+    return f"{tick(rounded(low)) if rounded(high) >= 1e5 > low >= 1e4 else short(low)} to {short(high)}"
+
+
 def exact(value: float, unit: str = "") -> str:
     """Somebody's own figure, which is never rounded into another: 2.5M, but 2,534,000."""
     return (

@@ -52,8 +52,8 @@ def lacking_for_team(outlook: Outlook, unit: str) -> str:
 
 
 def against_p80(what: str, shortfall: float, p80: float, unit: str) -> str:
-    if abs(shortfall) < 0.005 * p80:
-        return f"The {what} just meets the P80."
+    if abs(shortfall) < 0.01 * p80:
+        return f"The {what} is within 1% of the P80."
     side = "short of" if shortfall > 0 else "above"
     return f"The {what} is {formats.short(abs(shortfall), unit)} {side} the P80 of {formats.short(p80)}."
 
@@ -85,7 +85,7 @@ def buys(bought: Purchase) -> str:
 
 def shared_overrun(shared: SharedOverrun) -> str:
     return {
-        "chosen": "as you chose",
+        "chosen": "as chosen",
         "assumed": "assumed, since the history has too few dates",
         "history": f"as measured over {counted(shared.periods, shared.period)} of the history",
     }[shared.source]

@@ -59,7 +59,7 @@ def cross_check(others: dict[str, float], disagreeing: list[str], unit: str) -> 
     if not others:
         return "No other method does well enough on this history to serve as a cross-check."
     said = " and ".join(
-        f"a {_CHECKERS[name]} gives {formats.amount(effort, unit)}" for name, effort in others.items()
+        f"a {_CHECKERS[name]} gives {formats.short(effort, unit)}" for name, effort in others.items()
     )
     if not disagreeing:
         return (

@@ -1,7 +1,7 @@
 """What a report is made of. `pages` lays these out for the PDF, and the template for the HTML."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from see_gui.report.sketch import Sketch
 
@@ -62,9 +62,12 @@ class Table:
     titles: Sequence[str]
     rows: Sequence[Sequence[str]]
     is_number: Sequence[bool]  # such a column is aligned to the right, and never wraps
-    details: Sequence[str] = ()  # for each row, smaller text under its first cell
-    ends_page: bool = False  # it then shows only the rows that fit, and `more` if any do not
-    more: str = ""
+    details: Sequence[str] = ()  # for each row, a line of smaller text under it
+    note: str = ""
+    lead: int | None = None  # the most rows that the first page shows; those that it does not go to `Rest`
+
+    def part(self, rows: slice) -> "Table":
+        return replace(self, rows=self.rows[rows], details=self.details[rows], lead=None)
 
     @classmethod
     def of(
@@ -76,7 +79,14 @@ class Table:
         return cls(list(kept), list(zip(*kept.values(), strict=True)), is_number, details)
 
 
-Block = Heading | Paragraph | Bullets | Callout | Tiles | Figures | Table
+@dataclass(frozen=True)
+class Rest:
+    """Where the table that ends the first page goes on, if it does."""
+
+    heading: str
+
+
+Block = Rest | Heading | Paragraph | Bullets | Callout | Tiles | Figures | Table
 
 
 @dataclass(frozen=True)
@@ -86,3 +96,25 @@ class Report:
     day: str
     summary: Sequence[Block]  # the first page, which can stand alone
     details: Sequence[Block]
+
+    @property
+    def last_table(self) -> Table | None:
+        last = self.summary[-1]
+        return last if isinstance(last, Table) and last.lead else None
+
+    def divided(self, rows: int | None = None) -> "Report":
+        """With that many rows of the last table on the first page, and the others in place of `Rest`."""
+        table, summary, rest = self.last_table, list(self.summary), None
+        if table:
+            rows = rows or table.lead or 0
+            if (more := len(table.rows) - rows) > 0:
+                summary[-1] = replace(
+                    table.part(slice(rows)), note=f"{table.note} The other {more:,} follow."
+                )
+                rest = replace(table.part(slice(rows, None)), note="")
+        details: list[Block] = []
+        for block in self.details:
+            details += (
+                ([Heading(block.heading), rest] if rest else []) if isinstance(block, Rest) else [block]
+            )
+        return replace(self, summary=summary, details=details)

@@ -17,11 +17,11 @@ from see_gui.core import formats, odds_sentences
 from see_gui.core.theme import LIGHT
 from see_gui.report.blocks import HALF, WIDTH, Figure
 from see_gui.report.plot import Plot, Scale
-from see_gui.report.sketch import SMALL, SMALL_MUTED, Dots, Label, Line
+from see_gui.report.sketch import SMALL, SMALL_MUTED, Box, Dots, Label, Line, Sketch
 
 _BLUE, _ORANGE, _GREEN, _PINK = LIGHT.series[:4]
 _PALE = "#b9d7ea"
-_HEIGHT, _DOTS, _MOST_RISKS = 160, 500, 7
+_HEIGHT, _DOTS, _MOST_RISKS = 160, 500, 6
 _CHANCES = np.arange(2, 97) / 100
 
 
@@ -148,38 +148,29 @@ def tornado(responses: Sequence[Response], effort: float, unit: str) -> Figure:
 
 
 def risk_shares(portfolio: Portfolio) -> Figure:
+    """Each name stands above its bar, where even a long one has room."""
     assert portfolio.totals is not None
-    shares = portfolio.totals.risk_shares
+    shares, sketch, top = portfolio.totals.risk_shares, Sketch(HALF, _HEIGHT), 0.0
     leading = np.argsort(-shares, kind="stable")[: _MOST_RISKS - (len(shares) > _MOST_RISKS)]
-    bars = [
-        (SMALL.wrap(portfolio.counted[place].planned.name, 0.45 * HALF - 1, 2), shares[place], _BLUE)
-        for place in leading
-    ]
+    bars = [(portfolio.counted[place].planned.name, shares[place], _BLUE) for place in leading]
     if len(leading) < len(shares):
-        bars.append(
-            (
-                [f"The other {formats.number(len(shares) - len(leading))}"],
-                1 - shares[leading].sum(),
-                LIGHT.outline,
-            )
+        others = f"The other {formats.number(len(shares) - len(leading))} together"
+        bars.append((others, 1 - shares[leading].sum(), LIGHT.outline))
+    for name, share, colour in bars:
+        top = sketch.write(0, top, SMALL.wrap(name, HALF, 3), SMALL)
+        length = (HALF - 30) * share / max(one for _, one, _ in bars)
+        sketch.add(
+            Box(0, top + 1, length, 7, colour, 1),
+            Label(length + 4, top + 4.5, formats.percent(share), SMALL_MUTED),
         )
-    scale = Scale(
-        "Share of the total's variance",
-        0,
-        max(share for _, share, _ in bars),
-        write=formats.percent,
-        least_step=0.01,
-    )
-    plot, rows = Plot.with_rows(HALF, [" ".join(lines) for lines, _, _ in bars], scale, (0, 26), _HEIGHT)
-    for (_, share, colour), row in zip(bars, rows, strict=True):
-        plot.bar(0, share, row, colour)
-        plot.sketch.add(Label(float(plot.x(share)) + 4, row, formats.percent(share)))
-    return Figure("Where the risk lies", plot.sketch)
+        top += 14
+    sketch.height = max(top, _HEIGHT)
+    return Figure("Share of the risk in the total", sketch)
 
 
 def project_ranges(outlooks: Sequence[Outlook], unit: str) -> Figure:
     ends = [(one.efforts.at(0.1), one.efforts.at(0.9)) for one in outlooks]
-    texts = [f"{formats.short(low)} to {formats.short(high)}" for low, high in ends]
+    texts = [formats.span(low, high) for low, high in ends]
     scale = Scale.around(formats.with_unit(odds_sentences.quantity(unit), unit), ends)
     plot, rows = Plot.with_rows(
         WIDTH, [one.planned.name for one in outlooks], scale, (0, max(map(SMALL.width, texts)) + 6)

@@ -129,7 +129,7 @@ def _column_widths(table: Table) -> list[float]:
         words = [title] if len(title) < 11 or not table.is_number[place] else title.split()
         texts = [*map(SMALL_MUTED.width, words), *(_CELL.width(row[place]) for row in table.rows)]
         least = min(SMALL_MUTED.width(title) * 0.62, 70)  # so that a long title takes two lines
-        wanted.append(max(*texts, least, *(map(_DETAIL.width, table.details) if not place else ())) + 1)
+        wanted.append(max(*texts, least) + 1)
     room = WIDTH - _CELL_GAP * (len(wanted) - 1)
     if sum(wanted) <= room:
         spare = room - sum(wanted)
@@ -152,9 +152,9 @@ def _row(
     for lines, width, is_number in zip(wrapped, widths, table.is_number, strict=True):
         top = 3 + is_header * (max(map(len, wrapped)) - len(lines)) * style.leading
         bottom = sketch.write(left + width * is_number, top, lines, style, is_number)
-        if detail and not left:
-            bottom = sketch.write(0, bottom - 1, _DETAIL.wrap(detail, width, 2), _DETAIL)
         sketch.height, left = max(sketch.height, bottom + 3), left + width + _CELL_GAP
+    if detail:
+        sketch.height = sketch.write(0, sketch.height - 4, _DETAIL.wrap(detail, WIDTH, 3), _DETAIL) + 3
     sketch.add(
         Line(
             [(0, sketch.height), (WIDTH, sketch.height)],
@@ -172,6 +172,8 @@ def _table(table: Table) -> Iterator[_Strip]:
     for place, cells in enumerate(table.rows):
         row = _row(table, widths, cells, table.details[place] if table.details else "")
         yield _Strip(row, 0, len(table.rows) > 1 and place in (0, len(table.rows) - 2), header)
+    if table.note:
+        yield from _lines(table.note, SMALL_MUTED, 4)
 
 
 def _strips(block: Block) -> Iterator[_Strip]:
@@ -199,17 +201,27 @@ def _height(strips: Sequence[_Strip]) -> float:
     return sum(one.gap + one.sketch.height for one in strips)
 
 
-def _summary(report: Report) -> list[_Strip]:
-    strips = [_title(report)]
-    for block in report.summary:
-        own = list(_strips(block))
-        if isinstance(block, Table) and block.ends_page:
-            note, room = list(_lines(block.more, SMALL_MUTED, 4)), _BOTTOM - _TOP - _height(strips)
-            while len(own) > 2 and _height([*own, *note]) > room:
-                own.pop()
-            own = [*(replace(one, holds_next=True) for one in own), *note]
-        strips += own
+def _all_strips(blocks: Sequence[Block]) -> list[_Strip]:
+    """A sentence stays with the chart or the table that it introduces, and a table with its note."""
+    strips: list[_Strip] = []
+    for before, block, following in zip([None, *blocks], blocks, [*blocks[1:], None], strict=False):
+        introduces = (
+            isinstance(before, Heading)
+            and isinstance(block, Paragraph)
+            and isinstance(following, Figures | Table)
+        )
+        strips += (replace(one, holds_next=one.holds_next or introduces) for one in _strips(block))
     return strips
+
+
+def _fitted(report: Report) -> tuple[Report, list[_Strip]]:
+    """With as many rows of its last table as the first page holds, and that page's strips."""
+    table = report.last_table
+    for rows in range(min(table.lead or 1, len(table.rows)) if table else 1, 0, -1):
+        divided = report.divided(rows)
+        if _height(summary := [_title(report), *_all_strips(divided.summary)]) <= _BOTTOM - _TOP:
+            break
+    return divided, summary
 
 
 def _flow(strips: Sequence[_Strip], bottom: float, spacing: float = 1) -> list[tuple[Sketch, float]]:
@@ -242,8 +254,8 @@ def _balanced(strips: Sequence[_Strip]) -> list[Sketch]:
 
 
 def paginate(report: Report) -> list[Sketch]:
-    summary = _summary(report)
-    details = [strip for block in report.details for strip in _strips(block)]
+    report, summary = _fitted(report)
+    details = _all_strips(report.details)
     # A summary that overflows, or leaves half its page free, runs straight on into the details.
     has_own_page = 0.6 < _height(summary) / (_BOTTOM - _TOP) <= 1
     pages = (
@@ -252,7 +264,8 @@ def paginate(report: Report) -> list[Sketch]:
         else _balanced([*summary, *details])
     )
     for number, page in enumerate(pages, start=1):
-        (name,) = SMALL_MUTED.wrap(f"{report.kind}: {report.title}", WIDTH - 70, 1)
+        name = f"{report.kind}: {report.title}"
+        name = name if SMALL_MUTED.width(name) < WIDTH - 70 else f"{report.kind}, {report.day}"
         page.add(
             Line([(_LEFT, 800), (_LEFT + WIDTH, 800)], LIGHT.border),
             Label(_LEFT, 810, name, SMALL_MUTED),

@@ -164,7 +164,8 @@ class Plot:
         """A point on a rising curve, with its text on the side where the curve is not."""
         ((across, level),) = self.points([x], [y])
         is_right = across + 7 + SMALL.width(text) <= self.right
-        self.dots([x], [y], LIGHT.series[0])
-        self.sketch.add(
-            Label(across + 6, level + 6, text) if is_right else Label(across - 6, level - 6, text, align=1)
+        label = (
+            Label(across + 6, level + 8, text) if is_right else Label(across - 6, level - 8, text, align=1)
         )
+        self.sketch.add(Box(label.left - 1.5, label.y - 4.5, SMALL.width(text) + 3, 9, LIGHT.surface), label)
+        self.dots([x], [y], LIGHT.series[0])

@@ -26,12 +26,13 @@ from see_gui.report.blocks import (
     Heading,
     Paragraph,
     Report,
+    Rest,
     Table,
     Tile,
     Tiles,
 )
 
-_ON_FIRST_PAGE, _SURE_TO_FIT, _MOST_DRAWN, _MOST_LISTED, _MOST_REMARKS = 14, 4, 16, 200, 25
+_ON_FIRST_PAGE, _MOST_DRAWN, _MOST_LISTED, _MOST_REMARKS = 18, 16, 200, 25
 
 
 def _cells(values: Sequence[Any] | Any, write: Callable[[Any], str], count: int) -> list[str]:
@@ -79,12 +80,13 @@ def _own_odds(plan: Plan) -> Table:
         "Both": ([one.chance_both for one in odds], formats.chance),
     }
     cells = {title: _cells(values, write, len(shown)) for title, (values, write) in columns.items()}  # type: ignore[arg-type]
-    return Table.of({"Project": [one.planned.name for one in shown], **cells})
+    table = Table.of({"Project": [one.planned.name for one in shown], **cells})
+    return replace(table, rows=[row for row in table.rows if any(row[1:])])
 
 
 def _tiles(plan: Plan) -> Iterator[Tile]:
     total, unit, budget = plan.portfolio.total, plan.project.cases.unit, plan.project.envelope.budget
-    span = f"80% range {formats.short(total.at(0.1))} to {formats.short(total.at(0.9))}"
+    span = f"80% range {formats.span(total.at(0.1), total.at(0.9))}"
     yield Tile("Total (50/50)", formats.short(total.at(0.5), unit), span)
     yield Tile(
         "Contingency",
@@ -138,10 +140,8 @@ def _summary(plan: Plan) -> Iterator[Block]:
         ]
     )
     yield Heading("The projects, in order of priority")
-    more = "Running figures are for a project together with all above it." + " The full list follows." * (
-        count > _SURE_TO_FIT
-    )
-    yield replace(_projects(plan, _ON_FIRST_PAGE), ends_page=count > _SURE_TO_FIT, more=more)
+    note = "The running P80 and the chances are for a project together with all above it."
+    yield replace(_projects(plan, _MOST_LISTED), lead=_ON_FIRST_PAGE, note=note)
 
 
 def _remarks(plan: Plan) -> Iterator[Block]:
@@ -176,8 +176,7 @@ def _remarks(plan: Plan) -> Iterator[Block]:
 
 def _details(plan: Plan) -> Iterator[Block]:
     shown, due = plan.portfolio.counted, plan.project.envelope.due
-    if len(shown) > _SURE_TO_FIT:
-        yield from (Heading("Every project"), _projects(plan, _MOST_LISTED))
+    yield Rest("The other projects")
     if len(shown) > _MOST_LISTED:
         yield Paragraph(
             f"And {len(shown) - _MOST_LISTED:,} more, which the Excel export lists.", is_muted=True

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from engine.cases.descriptions import Describer, size_noun
+from engine.cases.descriptions import Describer, Description, size_noun
 from engine.cases.profile import profile
 from engine.errors import counted, listed
 from engine.estimation.design_to_cost import CostOfScope
@@ -31,6 +31,7 @@ from see_gui.report.blocks import (
     Heading,
     Paragraph,
     Report,
+    Rest,
     Table,
     Tile,
     Tiles,
@@ -45,6 +46,11 @@ _LIMITS = (
 )
 
 
+def _about(analogue: Analogue, description: Description) -> str:
+    differs = f"Differs in {', '.join(analogue.differs_in)}" * bool(analogue.differs_in)
+    return " · ".join(filter(None, [description.text, differs]))
+
+
 @dataclass(frozen=True, eq=False)
 class _Writer:
     project: Project
@@ -55,7 +61,7 @@ class _Writer:
     def _headline(self) -> Iterator[Block]:
         outlook, unit, efforts = self.outlook, self.unit, self.outlook.efforts
         kind = "Judgement" if outlook.estimate.is_judgement else odds_sentences.quantity(unit)
-        span = f"{formats.short(efforts.at(0.1))} to {formats.short(efforts.at(0.9))}"
+        span = formats.span(efforts.at(0.1), efforts.at(0.9))
         main = Tile(f"{kind} (50/50)", formats.short(outlook.estimate.effort, unit), f"80% range {span}")
         schedule = odds_sentences.schedule_figures(outlook)
         tiles = [
@@ -146,11 +152,12 @@ class _Writer:
         yield Figures([curve, *beside])
         if estimate.analogues:
             yield Heading("The past projects behind it")
-            more = f"Those that count most, of {formats.number(estimate.analogue_count)}. {_ADJUSTED}"
-            yield replace(self._analogues(_ON_FIRST_PAGE, in_full=False), ends_page=True, more=more)
+            yield replace(self._analogues(), lead=_ON_FIRST_PAGE, note=_ADJUSTED)
 
-    def _analogues(self, most: int, *, in_full: bool) -> Table:
-        shown: list[Analogue] = sorted(self.outlook.estimate.analogues, key=lambda one: -one.weight)[:most]
+    def _analogues(self) -> Table:
+        shown: list[Analogue] = sorted(self.outlook.estimate.analogues, key=lambda one: -one.weight)[
+            :_MOST_ANALOGUES
+        ]
         describer = Describer.of(self.project.cases)
         about, noun = (
             [describer.describe(one.case) for one in shown],
@@ -170,10 +177,10 @@ class _Writer:
                 formats.amount(one.duration) if one.duration else "" for one in about
             ],
             "Adjusted": [formats.short(one.adjusted_effort) for one in shown],
-            "Similarity": [formats.percent(one.similarity) * in_full for one in shown],
-            "Weight": [f"{formats.fixed(100 * one.weight, int(in_full))}%" for one in shown],
+            "Similarity": [formats.percent(one.similarity) for one in shown],
+            "Weight": [f"{formats.fixed(100 * one.weight, 1)}%" for one in shown],
         }
-        return Table.of(columns, details=[one.text for one in about])
+        return Table.of(columns, details=list(map(_about, shown, about)))
 
     def inputs(self, order: Sequence[str]) -> Iterator[Block]:
         cases, planned = self.project.cases, self.outlook.planned
@@ -224,13 +231,12 @@ class _Writer:
                 [f"{one.name} was left out as an analogue: {one.reason}" for one in planned.left_out]
             )
 
-    def appendix(self) -> Iterator[Block]:
-        estimate = self.outlook.estimate
-        is_all = estimate.analogue_count <= _MOST_ANALOGUES
-        yield Heading(
-            f"Appendix: {'every analogue' if is_all else f'the {_MOST_ANALOGUES} analogues that count most'}"
+    def appendix(self) -> Rest:
+        count = self.outlook.estimate.analogue_count
+        is_all = count <= _MOST_ANALOGUES
+        return Rest(
+            f"Appendix: {'the other analogues' if is_all else f'the next analogues by weight, of {count:,} in all'}"
         )
-        yield self._analogues(_MOST_ANALOGUES, in_full=True)
 
 
 def project_report(
@@ -292,5 +298,5 @@ def project_report(
         planned.name,
         formats.day(today),
         list(writer.summary(scope, cautions)),
-        [*details, *writer.appendix()],
+        [*details, writer.appendix()],
     )

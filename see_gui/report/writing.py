@@ -21,7 +21,7 @@ def as_html(report: Report) -> str:
     )
     templates.filters["kind"] = lambda part: type(part).__name__
     page: str = templates.from_string(REPORT_TEMPLATE.read_text(encoding="utf-8")).render(
-        report=report, colours=LIGHT, families=FAMILIES
+        report=report.divided(), colours=LIGHT, families=FAMILIES
     )
     return page
 

@@ -103,10 +103,11 @@ class AnalogueTable(TableCard):
         self._model.set_frame(frame)
         is_described = "Description" in frame
         self.view.setColumnWidth(
-            0, 330 if any(one.parents for one in analogues) else 100 if is_described else 200
+            0, 330 if any(one.parents for one in analogues) else 90 if is_described else 200
         )
+        self.view.setColumnWidth(len(frame.columns) - 1, 80)  # and it stretches from there
         if is_described:
-            self.view.setColumnWidth(1, 240)
+            self.view.setColumnWidth(1, 230)
         count = formats.number(estimate.analogue_count)
         listed = "" if len(analogues) == estimate.analogue_count else f"{len(analogues)} of "
         self.heading.setText(f"Past projects behind it ({listed}{count})")

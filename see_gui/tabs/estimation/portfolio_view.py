@@ -112,6 +112,9 @@ class PortfolioView(View):
         )
         more = button("Import…", context.imports.choose_planned, "Add planned projects from a file", "link")
         self.table = PortfolioTable(context, self.commit, more)
+        for part in (self.capacity, self.start, self.due, self.finish_curve, self.measure):
+            part.hide()
+        self.chances.show_figures({})
         below = split((self.table, 600), (holder(row(self.curve, self.finish_curve)), 350))
         super().__init__(context, forecasting, holder(column(headline, self.cautions, (below, 1))))
 
@@ -233,10 +236,8 @@ class PortfolioView(View):
                 or "The history has too few dates for a weekly rate. Type a capacity."
             )
         said = odds_sentences.budget_reach(plan) or "Simulated, since neither 50/50 figures nor P80s add up."
-        return (
-            f"{said} {odds_sentences.overrides(plan)} The share of overruns is "
-            f"{odds_sentences.shared_overrun(portfolio.shared)}."
-        ).replace("  ", " ")
+        shared = f"Shared overruns are {odds_sentences.shared_overrun(portfolio.shared)}."
+        return " ".join(filter(None, [said, odds_sentences.overrides(plan), shared]))
 
     def refresh(self) -> None:
         self._follow()

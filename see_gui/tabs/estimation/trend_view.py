@@ -32,7 +32,7 @@ class TrendView(View):
         self.measure, self.by = (
             Choice(name, chosen=lambda _: self.refresh()) for name in ("Size", "Category")
         )
-        self.sentence, self.chart = label(look="heading", wrap=True), ProductivityChart()
+        self.sentence, self.chart = label(wrap=True), ProductivityChart()
         writers = dict.fromkeys(("From", "Median", "To"), formats.amount) | {
             "Year": lambda year: f"{year:.0f}"
         }
