@@ -38,7 +38,7 @@ def find_methods(project: Project, names: Iterable[str]) -> dict[str, Method]:
 
 
 def evaluation_digest(project: Project) -> str:
-    protocol, cases = project.plan.protocol, project.cases
+    protocol, cases = project.plan.protocol, project.evaluated_cases
     # A split can go by a column that no estimate depends on, and so can the team's own estimates.
     used = [protocol.order_by, protocol.train_on and protocol.train_on.column]
     columns = [
@@ -46,6 +46,7 @@ def evaluation_digest(project: Project) -> str:
         for c in cases.columns
         if c.name in used or naming.is_own_estimate(c.name)
     ]
+    columns += [cases.fingerprint] * (cases is not project.cases)
     return project.input_digest(project.plan, find_methods(project, project.plan.methods), columns)
 
 
@@ -54,7 +55,13 @@ def evaluate_project(project: Project, progress: Progress = SILENT) -> Evaluatio
     live = progress.part(0, 1, lambda found: progress.partial(replace(found, input_digest=digest)))
     methods = find_methods(project, project.plan.methods)
     return replace(
-        evaluate(project.cases, methods, project.plan, project.seed, live if progress.is_heard else progress),
+        evaluate(
+            project.evaluated_cases,
+            methods,
+            project.plan,
+            project.seed,
+            live if progress.is_heard else progress,
+        ),
         input_digest=digest,
     )
 

@@ -155,6 +155,9 @@ def build_parser() -> argparse.ArgumentParser:
     }
     _add_report_options(commands.pop("report"))
     _add_limits(commands["estimate"])
+    commands["evaluate"].add_argument(
+        "--target", choices=["effort", "duration"], default="effort", help="what to estimate"
+    )
     commands["trend"].add_argument("--by", metavar="COLUMN", help="a category")
     commands["trend"].add_argument("--size", metavar="COLUMN", help="default: the best measure of size")
     importing = commands.pop("import")

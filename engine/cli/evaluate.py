@@ -10,11 +10,13 @@ import numpy as np
 from msgspec.structs import asdict
 
 from engine.analyses.evaluation import evaluate_project, evaluation_tables, splits_table
+from engine.cases.targets import EFFORT, TARGETS
 from engine.cli.experiment import chosen_experiment, run_experiment
 from engine.cli.loading import load_usable_history
 from engine.cli.output import about_cases, amount, as_json, frame_as_text, table
 from engine.cli.recipe_options import has_recipe_options, with_recipe_options
 from engine.cli.split_options import chosen_protocol
+from engine.errors import InputError
 from engine.evaluation.evaluation import Evaluation
 from engine.evaluation.plans import CURRENT, MASE_PAPER, SHAP_MIXUP_PAPER, EvaluationPlan
 from engine.evaluation.scores import against_the_best
@@ -104,12 +106,18 @@ def run(arguments: Namespace) -> str:
     paths: list[Path] = arguments.history
     projects, notes = zip(*(load_usable_history(path, arguments) for path in paths), strict=True)
     if experiment := chosen_experiment(arguments):
+        if arguments.target != EFFORT.name:
+            raise InputError("The papers' experiments are of effort, so they take no --target.")
         return run_experiment(experiment, projects, arguments)
     found = []
     for path, project in zip(paths, projects, strict=True):
         with naming(path):
+            if obstacle := project.cases.for_target(TARGETS[arguments.target]).obstacle:
+                raise InputError(obstacle)
             recipe, plan = with_recipe_options(project.recipe, arguments), _plan(project, arguments)
-            found.append(evaluate_project(replace(project, recipe=recipe, plan=plan)))
+            found.append(
+                evaluate_project(replace(project, recipe=recipe, plan=plan, evaluated=arguments.target))
+            )
     across = _across(found)
     if arguments.export:
         prefixes = [f"{number} " for number in range(1, len(found) + 1)] if len(found) > 1 else [""]
@@ -153,7 +161,9 @@ def run(arguments: Namespace) -> str:
             }
             for path, project, remarks, one in zip(paths, projects, notes, found, strict=True)
         ]
-        return as_json({"results": results, "histories": histories, "across": across})
+        return as_json(
+            {"target": arguments.target, "results": results, "histories": histories, "across": across}
+        )
     parts = list(map(partial(_as_text, by_split=arguments.paper == "mase"), paths, projects, notes, found))
     if across:
         rows = [

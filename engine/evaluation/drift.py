@@ -6,6 +6,7 @@ from engine.analogy.methods import Method
 from engine.analogy.stages import Stages
 from engine.cases.casebase import CaseBase
 from engine.cases.schema import Role
+from engine.cases.targets import EFFORT
 from engine.errors import InputError
 from engine.evaluation.significance import ALPHA, signed_rank_test
 from engine.evaluation.splits import Protocol, make_splits
@@ -29,11 +30,11 @@ def describe_correction(drift: Drift) -> str:
 def check_drift(
     cases: CaseBase, method: Method, seed: int, progress: Progress = SILENT
 ) -> tuple[bool, str] | None:
-    """Estimates the latest 40% from what came before. None if there are no dates, or too few.
+    """Estimates the latest 40% from what came before. None without enough dates, and for durations.
 
     A recipe with a trend says what it has corrected, if anything.
     """
-    if cases.with_role(Role.DATE) is None or cases.usable.sum() < _FEWEST_CASES:
+    if cases.target != EFFORT or cases.with_role(Role.DATE) is None or cases.usable.sum() < _FEWEST_CASES:
         return None
     if isinstance(method, Recipe) and ADAPTATIONS[method.adaptation].uses_trend:
         drift = Stages(method, cases.history, seed, progress).linear_trend.drift

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from engine.analogy.methods import Method
 from engine.cases import naming
 from engine.cases.casebase import CaseBase
+from engine.cases.targets import EFFORT
 from engine.errors import InputError
 from engine.evaluation.drift import check_drift
 from engine.evaluation.plans import ARMS, EvaluationPlan, find_arms
@@ -60,7 +61,7 @@ class Evaluation(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
 
 def own_estimates(cases: CaseBase) -> Floats | None:
     """What the team itself estimated, if a column holds that for nearly all cases and in the unit of effort."""
-    for column in cases.columns:
+    for column in cases.columns if cases.target == EFFORT else ():
         if column.kind is Kind.NUMBER and naming.is_own_estimate(column.name):
             values = cases.frame[column.name].to_numpy()[cases.usable]
             known = values > 0

@@ -14,7 +14,7 @@ from msgspec.structs import replace as changed
 
 from engine.cases import editing
 from engine.cases.casebase import CaseBase
-from engine.cases.targets import EFFORT, Target
+from engine.cases.targets import EFFORT, TARGETS, Target
 from engine.errors import InputError, quoted
 from engine.evaluation.plans import CATALOGUE, CURRENT, EvaluationPlan
 from engine.project.conversions import Conversions
@@ -60,6 +60,7 @@ class Project:
     search: Search = field(default_factory=Search)  # the Feature selection tab's, not the recipe's
     saved_recipes: dict[str, Recipe] = field(default_factory=dict)
     plan: EvaluationPlan = field(default_factory=EvaluationPlan)
+    evaluated: str = EFFORT.name  # the target that the Evaluation tab is of
     ledger: tuple[Commitment, ...] = ()
     conversions: Conversions = field(default_factory=Conversions)
     shared_overrun: float | None = None  # the correlation between projects' luck; None goes by the history
@@ -86,6 +87,12 @@ class Project:
     def last_commitment(self, planned: PlannedProject, target: Target = EFFORT) -> Commitment | None:
         entries = (self.ledger[place] for place in reversed(planned.commitments))
         return next((entry for entry in entries if not entry.voided and entry.target == target.name), None)
+
+    @property
+    def evaluated_cases(self) -> CaseBase:
+        """Those of effort, while the history has nothing to say of the other target."""
+        cases = self.cases.for_target(TARGETS.get(self.evaluated, EFFORT))
+        return self.cases if cases.obstacle else cases
 
     @property
     def recipes(self) -> dict[str, Recipe]:

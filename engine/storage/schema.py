@@ -447,6 +447,7 @@ class Project(Record):
     ledger: list[Commitment]
     conversions: Conversions
     shared_overrun: Annotated[float, Meta(ge=0, le=1)] | None
+    evaluated: str = "effort"
     envelope: Envelope = field(default_factory=Envelope)
     finished: list[FinishedProject] = []
     dropped: list[PlannedProject] = []

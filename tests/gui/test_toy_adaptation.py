@@ -1,10 +1,10 @@
 """An adaptation that is registered in one place is found everywhere."""
 
+import html
 import json
 
 import pytest
 from PySide6.QtCore import Qt
-from see_gui.report.content import gather
 
 from engine import InputError
 from engine.analogy.adaptation import Adaptation, weighted_mean
@@ -17,6 +17,8 @@ from engine.storage.archive import open_project, save_project
 from resources import EXAMPLE
 from see_gui.recipe.editor import RecipeEditor
 from see_gui.recipe.strip import RecipeStrip
+from see_gui.report.project_report import project_report
+from see_gui.report.writing import as_html
 
 DESCRIPTION = "The estimate is the largest effort among the analogues."
 
@@ -40,8 +42,8 @@ def test_it_is_in_the_window_the_report_and_a_saved_project(example, tmp_path, c
     assert DESCRIPTION in choice.currentData(Qt.ItemDataRole.ToolTipRole)
     assert strip.summary.text().endswith("worst case")
 
-    report = gather(project, Forecaster.fit(project), project.planned[0], Memo(), SILENT)
-    assert report.texts["method"].endswith(DESCRIPTION)
+    report = project_report(project, project.planned[0], Forecaster.fit(project), None, Memo(), SILENT)
+    assert DESCRIPTION in html.unescape(as_html(report))
 
     save_project(project, path := tmp_path / "toy.precedent")
     assert open_project(path).recipe.adaptation == "largest"

@@ -15,6 +15,8 @@ from engine.analyses.evaluation import (
     known_methods,
     ranking_table,
 )
+from engine.cases.targets import TARGETS
+from engine.estimation.scheduler import has_durations
 from engine.evaluation.evaluation import Evaluation
 from engine.evaluation.experiments import ExperimentName
 from engine.evaluation.experiments.presets import EXPERIMENTS
@@ -79,11 +81,14 @@ class EvaluationTab(Tab):
         self.preset = Choice("What to compare", chosen=self._choose)
         self.preset.setMinimumWidth(360)
         self.preset.setMaxVisibleItems(20)
+        self.target = Choice("What to estimate", {one.name: one.title for one in TARGETS.values()}, self._aim)
         self.customise = button("Customise…", self._customise, "Choose the methods and the splits", "link")
         self.status = shrinkable(label(look="muted"))
         self.export = button("Export…", self._export, "Save every table for Excel or as CSV", "link")
         self.run = button("Run again", self.start)
-        self.tools = holder(row(self.preset, self.customise, (self.status, 1), self.export, self.run))
+        self.tools = holder(
+            row(self.preset, self.target, self.customise, (self.status, 1), self.export, self.run)
+        )
         self.stale, self.verdict, self.drift = (
             Notice(actions={"Run again": self.start}),
             Notice(look="note"),
@@ -138,6 +143,8 @@ class EvaluationTab(Tab):
         self.preset.offer({**plans, plan: plans.get(plan, "Your own comparison"), **_EXPERIMENTS})
         self.preset.show_value(self._experiment or plan)
         self.tools.setEnabled(not self.document.cases.obstacle)
+        self.target.show_value(self.document.project.evaluated_cases.target.name)
+        self.target.setVisible(self._experiment is None and has_durations(self.document.cases))
         for part in (self.customise, self.export, self.run, self.page):
             part.setVisible(self._experiment is None)
         if self._experiment:
@@ -203,9 +210,12 @@ class EvaluationTab(Tab):
                 np.array(found.actual),
                 np.array(score.estimates),
                 found.names.__getitem__,
-                self.document.cases.unit,
+                self.document.project.evaluated_cases.unit,
             )
-        self.use.setEnabled(self._selected_recipe() not in (None, self.document.project.recipe))
+        project = self.document.project  # a recipe that is best for durations says nothing about effort
+        self.use.setEnabled(
+            project.evaluated_cases is project.cases and self._selected_recipe() not in (None, project.recipe)
+        )
 
     def start(self) -> None:
         self._stored.start("Evaluating", partial(evaluate_project, self.document.project))
@@ -220,6 +230,10 @@ class EvaluationTab(Tab):
         if isinstance(preset, EvaluationPlan) and preset != self.document.project.plan:
             self._choose_plan(preset)
         self.refresh()
+
+    def _aim(self, target: str) -> None:
+        self.document.edit("change the evaluation", lambda project: replace(project, evaluated=target))
+        self.start()
 
     def _choose_plan(self, plan: EvaluationPlan) -> None:
         self.document.edit("change the evaluation", lambda project: replace(project, plan=plan))
