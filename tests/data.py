@@ -75,6 +75,23 @@ def projects(count=60, seed=0, noise=0.3, gaps=0.0):
     return features.mask(random.random(features.shape) < gaps), effort.round()
 
 
+def timed_projects(count, seed=0, correlation=0.7):
+    """A table in which duration goes by the cube root of the usual effort, and both go wrong together."""
+    random = np.random.default_rng(seed)
+    size, kind = random.lognormal(5.7, 0.7, count).round(), random.choice(["Web", "Batch"], count)
+    usual = 10 * size * np.where(kind == "Web", 1, 1.5)
+    luck = random.multivariate_normal([0, 0], [[1, correlation], [correlation, 1]], count).T
+    return pd.DataFrame(
+        {
+            "Project": [f"Project {seed}.{number}" for number in range(count)],
+            "Function points": size,
+            "Kind": kind,
+            "Duration (months)": (0.6 * usual ** (1 / 3) * np.exp(0.25 * luck[1])).round(1),
+            "Effort (hours)": (usual * np.exp(0.4 * luck[0])).round(),
+        }
+    )
+
+
 def full_of_ties(count, width, seed):
     """Few distinct values in every column, so that many distances are equal."""
     random = np.random.default_rng(seed)

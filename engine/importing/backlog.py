@@ -11,8 +11,9 @@ from engine.cases.editing import exclude_rows
 from engine.cases.reasons import Reason
 from engine.cases.statuses import open_rows
 from engine.errors import listed, quoted
+from engine.importing.planned_terms import priorities_of, restated
 from engine.project.actuals import finish
-from engine.project.planned import Input, PlannedProject, free_name
+from engine.project.planned import Input, PlannedProject, Terms, free_name
 from engine.project.project import Project
 from engine.runtime.arrays import Bools, Ints
 from engine.tables.labels import as_text
@@ -66,13 +67,22 @@ def _as_planned(cases: CaseBase, rows: Ints) -> list[PlannedProject]:
     columns = {
         one.name: list(map(plain_value, cases.frame[one.name].iloc[rows].tolist())) for one in cases.features
     }
-    projects, taken = [], set[str]()
+    projects, taken, terms = [], set[str](), [Terms(priority=one) for one in priorities_of(cases, rows)]
     for place, row in enumerate(rows.tolist()):
         inputs: dict[str, Input] = {
             name: cell for name, cells in columns.items() if (cell := cells[place]) is not None
         }
         taken.add(name := free_name(cases.name_of(row), taken))
-        projects.append(PlannedProject(name, inputs, imported=dict(inputs), imported_name=name))
+        projects.append(
+            PlannedProject(
+                name,
+                inputs,
+                imported=dict(inputs),
+                imported_name=name,
+                terms=terms[place],
+                imported_terms=terms[place],
+            )
+        )
     return projects
 
 
@@ -82,7 +92,7 @@ def _updated(planned: PlannedProject, now: PlannedProject) -> PlannedProject:
     typed = {name for name in {*before, *planned.inputs} if before.get(name) != planned.inputs.get(name)}
     inputs = {name: value for name, value in now.inputs.items() if name not in typed}
     inputs |= {name: value for name, value in planned.inputs.items() if name in typed}
-    return changed(planned, inputs=inputs, imported=now.imported, imported_name=now.name)
+    return changed(restated(planned, now), inputs=inputs, imported=now.imported, imported_name=now.name)
 
 
 def with_backlog(project: Project, before: CaseBase | None = None) -> tuple[Project, list[str]]:

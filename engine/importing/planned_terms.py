@@ -1,6 +1,8 @@
 """What a table of planned projects says beside their inputs: budgets, deadlines, priorities and judgements."""
 
+import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -9,12 +11,14 @@ import pandas as pd
 from msgspec.structs import asdict
 from msgspec.structs import replace as changed
 
+from engine.cases.casebase import CaseBase
 from engine.cases.schema import Role
 from engine.errors import InputError, quoted
 from engine.project.planned import Judgement, PlannedProject, Terms, ThreePoint
 from engine.project.project import Project
 from engine.project.terms import durations_in, efforts_in, read_budget, read_day, with_deadline
 from engine.project.timescale import Timescale
+from engine.runtime.arrays import Ints
 from engine.tables.labels import as_text, match_key
 from engine.tables.options import Kind
 from engine.tables.reader import Table
@@ -56,12 +60,25 @@ def dates_of_terms(table: Table) -> list[str]:
 
 
 def _priority(cell: object) -> float:
+    if isinstance(cell, float):
+        return cell
     text = as_text(cell)
-    if isinstance(cell, float) or (digits := "".join(filter(str.isdecimal, text.split()[0]))):
-        return cell if isinstance(cell, float) else float(digits[:9])  # "P1", "2 - High"
+    if numbered := re.match(r"[Pp]?\s?(\d{1,9})(?:$|[\s.:-])", text):  # "P1", "2 - High"
+        return float(numbered[1])
     if match_key(text) not in _RANKS:
         raise InputError(f"{quoted(text)} is no known priority; a number would do.")
     return float(_RANKS[match_key(text)])
+
+
+def priorities_of(cases: CaseBase, rows: Ints) -> list[float | None]:
+    """Of a history's own rows, such as the open items of an export."""
+    name = next((one.name for one in cases.columns if _is_about(one.name, "priority")), None)
+    ranks: dict[object, float] = {}
+    cells = cases.frame[name].iloc[rows].tolist() if name else [None] * len(rows)
+    for cell in {cell for cell in cells if not pd.isna(cell)}:
+        with suppress(InputError):
+            ranks[cell] = _priority(cell)
+    return list(map(ranks.get, cells))
 
 
 class _Reader:

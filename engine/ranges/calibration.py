@@ -167,7 +167,8 @@ def fold_history(history: History, columns: Ints, seed: int, progress: Progress,
         history, values=values, times=None if history.times is None else plausible_times(history.times)
     )
     cases, count = history.take(screening.kept), 5 if is_slow or len(screening.kept) > 200 else 10
-    in_time = folds_in_time(cases, count)
+    # For durations, folds in time order gave ranges that were too wide, on later cases as well as on random ones.
+    in_time = [] if history.work else folds_in_time(cases, count)
     budget = 300 if is_slow else max(_MOST_PAIRS // len(cases), _FEWEST_TESTED)
     folds = _within_budget(in_time or inner_folds(cases, count, seed), cases, budget, seed)
     return Folding(history, screening, cases, folds, bool(in_time), fit_linear)

@@ -30,7 +30,7 @@ HISTORIES = {
     "china.arff": None,
 }
 LEVELS = (0.3, 0.5, 0.7, 0.9)  # of the budgets and deadlines that are tried, in every pair
-BACKLOG_WEEKS = (4, 12)
+BACKLOG_WEEKS, MOST_TASKS = (4, 12), 300
 
 
 def as_planned(cases, rows):
@@ -91,7 +91,9 @@ def backlog_trials(cases, team):
         later = days[days > cut].sort_values(kind="stable")
         lately = np.count_nonzero(days.between(cut - pd.Timedelta(days=83), cut))
         sizes = {
-            weeks: lately * weeks // 12 for weeks in BACKLOG_WEEKS if 10 <= lately * weeks // 12 <= len(later)
+            weeks: lately * weeks // 12
+            for weeks in BACKLOG_WEEKS
+            if 10 <= lately * weeks // 12 <= min(len(later), MOST_TASKS)
         }
         if lately < 30 or not sizes:
             continue
