@@ -159,7 +159,8 @@ def test_a_commitment_never_changes_and_the_track_record_judges_the_override():
     )
     assert project.ledger == (replace(entry, actual=9_900, case=80),)
     record = track_record(project.ledger)
-    assert (record.finished, record.held, record.ratio) == (1, 1, pytest.approx(1.1))
+    assert (record.finished, record.held, record.ratio) == (1, 0, pytest.approx(1.1))
+    assert entry.standing == (9_000, ESTIMATE.range)
     assert project.cases.frame.iloc[-1][["Project", "Size", "Effort (hours)"]].tolist() == ["CRM", 420, 9_900]
     started = project.cases.frame[project.cases.with_role(Role.DATE).name].iloc[-1]
     assert started.date() == date(2026, 1, 5)

@@ -52,7 +52,7 @@ def test_estimate_exclude_commit_report_reopen_record_and_retrieve(example, laun
     assert f"{excluded} was left out as an analogue: It was outsourced" in report
     assert tab.main.headline.number.text() in report
     assert "synthetic example data" in report
-    assert (report.count('src="data:image/png'), "http" in re.sub(r'"data:[^"]*"', "", report)) == (3, False)
+    assert (report.count("<svg"), "<img" in report, "http" in report) == (5, False, False)
     assert 3 <= len(re.findall(rb"/Type /Page\b", (tmp_path / "basis.pdf").read_bytes())) <= 4
 
     user = launch()
