@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
@@ -80,15 +81,20 @@ class Unit:
 
 
 HOURS = Unit("hours")
+_SCALED = {
+    "KLOC": Unit(CODE, 1e3),
+    "MLOC": Unit(CODE, 1e6),
+    "k€": Unit("EUR", 1e3),
+    "M€": Unit("EUR", 1e6),
+    "M$": Unit("USD", 1e6),
+}
 
 
 def _unit_named(name: str) -> Unit:
     """From a key of the vocabulary's tables."""
     prefix, _, base = name.rpartition("-")
-    scaled = {"KLOC": Unit(CODE, 1e3), "k€": Unit("EUR", 1e3)}
-    return scaled.get(name) or Unit(
-        base, clock={"person": Clock.WORK, "calendar": Clock.CALENDAR}.get(prefix)
-    )
+    clock = {"person": Clock.WORK, "calendar": Clock.CALENDAR}.get(prefix)
+    return _SCALED.get(name) or Unit(base, clock=clock)
 
 
 def _units_of(term: Term) -> list[Unit]:
@@ -113,6 +119,11 @@ def _read_terms(parts: list[Term], is_time: bool) -> Unit | None:
     return replace(unit, scale=unit.scale * (_scale_of(parts[scales[0]]) or 1)) if scales else unit
 
 
+def _names_currency(text: str) -> bool:
+    """ "SEK" is the Swedish krona, and "Sek." a German second."""
+    return not CURRENCIES.isdisjoint(re.findall("[A-Z]{3}", text))
+
+
 def _is_slight(term: Term) -> bool:
     return "filler" in term.meanings and not _units_of(term)
 
@@ -120,7 +131,8 @@ def _is_slight(term: Term) -> bool:
 @lru_cache(maxsize=4096)
 def parse_unit(text: str, *, is_time: bool = False) -> Unit | None:
     """The unit that the whole text spells: "h", "Personentage", "k€", "$M", "in thousands of euros"."""
-    return _read_terms([term for term in terms(text) if not _is_slight(term)], is_time)
+    parts = [term for term in terms(text) if not _is_slight(term)]
+    return _read_terms(parts, is_time and not _names_currency(text))
 
 
 def as_unit(text: str, *, is_time: bool = True) -> Unit | None:
@@ -141,7 +153,7 @@ def split_heading(name: str) -> tuple[tuple[str, ...], Unit | None]:
     is_rate = any("rate" in term.meanings and not _units_of(term) for term in parts)
     for end in () if is_rate else range(len(parts), 0, -1):
         for start in range(max(end - 2, 0), end):
-            unit = _read_terms(parts[start:end], suggests_time(name))
+            unit = _read_terms(parts[start:end], suggests_time(name) and not _names_currency(name))
             if unit and _stands_as_unit(name, parts, start, end, unit):
                 is_ratio = "/" in name and any(map(_units_of, parts[:start]))  # "hours/FP"
                 return tuple(term.text for term in (*parts[:start], *parts[end:])), None if is_ratio else unit

@@ -18,13 +18,14 @@ from engine.tables.dates import EXCEL_EPOCH_DAYS, SECONDS_A_DAY, parse_date
 from engine.tables.gaps import is_gap
 from engine.tables.labels import LabelSet, as_text, as_written, match_key, split_labels
 from engine.tables.options import Kind
-from engine.tables.quantities import is_plainly_an_amount, read_quantities
+from engine.tables.quantities import is_named_as_amount, is_plainly_an_amount, read_quantities
 from engine.tables.sheet import UNCALCULATED
 from engine.units import TIME, split_heading
 from engine.vocabulary import ends_with, mentions, names_identifier, says_only
 
 _SERIAL_DATES = (25_569, 62_000)  # 1970 to 2069, as a spreadsheet counts days
 _MOST_CODES = 6
+_LETTER_CODE = re.compile("[1-4][DHSW]")  # "3D" is no three days, nor "2H" two hours
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +73,8 @@ def _kind_of_numbers(reader: ColumnReader) -> Kind:
     if _names_code(name) and set(survey.texts) - {"", "0", "1"}:  # "Major release" may be a yes or a no
         return Kind.CATEGORY
     if plain is None:
+        if not is_named_as_amount(reader) and all(map(_LETTER_CODE.fullmatch, filter(None, survey.texts))):
+            return Kind.CATEGORY if any(survey.texts) else Kind.NUMBER
         has_strays = survey.strays(
             np.array([np.nan if one is None else 0 for one in survey.written_numbers])
         ).any()

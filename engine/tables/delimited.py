@@ -34,6 +34,8 @@ csv.field_size_limit(MAX_FILE_BYTES)
 
 def _words(data: bytes) -> bytes:
     """The distinct cells that are not ASCII. A table's digits and repeats would drown their language."""
+    if b"\0" in data[:1_000] or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data  # UTF-16 cannot be cut at single bytes
     lines = islice((line for line in io.BytesIO(data) if not line.isascii()), 2_000)
     cells = (cell for line in lines for cell in re.split(rb"[,;\t\r\n]", line) if not cell.isascii())
     return b", ".join(dict.fromkeys(cells)) or data

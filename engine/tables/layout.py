@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
-import pandas as pd
 
 from engine.errors import InputError, counted, listed, quoted
 from engine.runtime.arrays import Bools, Ints, Objects
@@ -16,11 +15,9 @@ from engine.tables.matching import expected_headings
 from engine.tables.options import Kind, ReadOptions
 from engine.tables.sheet import Sheet
 from engine.tables.survey import is_measurement
-from engine.tables.totals import Candidate, speaks_of_total
+from engine.tables.totals import FOOT, find_totals
 
 _REMARK = re.compile(r"[#*`]|//|(?:notes?|source|generated|exported|printed|page|end of)\b", re.IGNORECASE)
-_FOOT = 6  # rows at the end, where any row may be a total
-_MOST_UNLABELLED = 300  # rows without a name that are tried as subtotals
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +55,9 @@ def _header(sheet: Sheet, rows: Ints, options: ReadOptions) -> Header:
     return find_header(sheet.cells[rows[: (chosen or 0) + 100]], chosen, expected_headings(options))
 
 
-def _is_remark(cells: Objects, column: int, label: str, *, at_end: bool, is_merged: bool) -> bool:
-    """Of a row with one cell, which holds words."""
-    over_numbers = sum(map(is_measurement, cells[:20, column])) > min(len(cells), 20) / 2
-    return bool(is_merged or _REMARK.match(label) or over_numbers or (at_end and len(label.split()) > 5))
+def _is_remark(column_top: Objects, label: str, *, at_end: bool) -> bool:
+    over_numbers = sum(map(is_measurement, column_top)) > len(column_top) / 2
+    return bool(_REMARK.match(label) or over_numbers or (at_end and len(label.split()) > 5))
 
 
 def _repeated_headers(cells: Objects, header: Objects) -> list[int]:
@@ -73,40 +69,31 @@ def _repeated_headers(cells: Objects, header: Objects) -> list[int]:
     ]
 
 
+def _remarks(cells: Objects, filled: Bools, is_merged: Bools) -> list[int]:
+    """Rows with one cell that is no project's: a footnote, or the heading of a section."""
+    found = []
+    for row in np.flatnonzero((filled.sum(axis=1) == 1) & (cells.shape[1] > 1)).tolist():
+        column = int(filled[row].argmax())
+        label, at_end = cells[row, column], row >= len(cells) - FOOT
+        if is_merged[row] or (
+            not is_measurement(label) and _is_remark(cells[:20, column], as_text(label), at_end=at_end)
+        ):
+            found.append(row)
+    return found
+
+
 def _other_rows(
     cells: Objects, filled: Bools, header: Objects | None, is_merged: Bools
 ) -> dict[str, list[int]]:
     """Rows among the data that are totals, remarks or the header again."""
-    first, is_lone = filled.argmax(axis=1), (filled.sum(axis=1) == 1) & (cells.shape[1] > 1)
-    codes, labels = pd.factorize(cells[np.arange(len(cells)), first])
-    is_marked = [
-        type(label) is str and not label[-1:].isdigit() and speaks_of_total(label) for label in labels
-    ]
-    suspects = np.array(is_marked)[codes] | is_lone
-    suspects[np.flatnonzero(first > np.median(first))[:_MOST_UNLABELLED]] = True
-    suspects[-_FOOT:] = True
     found = {
         "the header again": [] if header is None else _repeated_headers(cells, header),
-        "remarks": [],
-        "totals": [],
+        "remarks": _remarks(cells, filled, is_merged),
     }
-    is_case, start = np.ones(len(cells), dtype=bool), 0
-    is_case[found["the header again"]] = False
-    for row in np.flatnonzero(suspects & is_case).tolist():
-        label, at_end = labels[codes[row]], row >= len(cells) - _FOOT
-        if is_lone[row] and not is_measurement(label):
-            if _is_remark(cells, first[row], as_text(label), at_end=at_end, is_merged=is_merged[row]):
-                found["remarks"].append(row)
-                is_case[row] = False
-                continue
-            if not is_marked[codes[row]]:
-                continue
-        # A subtotal covers the rows since the last one. A total covers all above it, or stands on top.
-        spans = [slice(start, row), *[slice(row)] * bool(start and at_end)] if row else [slice(1, None)]
-        parts = (cells[span] if is_case[span].all() else cells[span][is_case[span]] for span in spans)
-        if any(Candidate(cells[row], rows).is_total() for rows in parts):
-            found["totals"].append(row)
-            is_case[row], start = False, row + 1
+    rest = np.delete(np.arange(len(cells)), [row for rows in found.values() for row in rows])
+    if len(rest) < len(cells):
+        cells, filled = cells[rest], filled[rest]
+    found["totals"] = rest[find_totals(cells, filled)].tolist() if len(rest) else []
     return {reason: rows for reason, rows in found.items() if rows}
 
 

@@ -21,7 +21,9 @@ _BETWEEN = re.compile(r"(?<=\S)\s*(\bto\b|\.\.+|[/;](?= ?\D?\d)|-(?= ?\D?\d))\s*
 _BRACKETS = re.compile(r"\[[ _]*(-?[\d.]+)(?:[ _]*[,;][ _]*(-?[\d.]+))?[ _]*\]")
 _CLOCK = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d))?|(\d+) ?h ?([0-5]\d)")
 _PART = re.compile(r"(\d+(?:[.,]\d+)?) ?([^\d\s,]+)(?:,| and)? ?")  # of "1w 2d 3h 30m"
-_ISO_DURATION = re.compile(r"p(?:(\d+)d)?t(?=\d)(?:([\d.]+)h)?(?:([\d.]+)m)?(?:([\d.]+)s)?")
+_ISO_DURATION = re.compile(r"p(?:0y)?(?:0m)?(?:(\d+)d)?t(?=\d)(?:([\d.]+)h)?(?:([\d.]+)m)?(?:([\d.]+)s)?")
+_TIMEDELTA = re.compile(r"(\d+) days?,? (\d+):(\d\d):(\d\d(?:\.\d+)?)")  # as Python and databases print it
+_ABOUT = re.compile(r"^(?:ca|approx|about|circa|env|aprox|ок)\.? ?(?=\d)")
 _THREE_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"\d{1,3}(?:,\d{2,3})*,\d{3}|\d*")
 _OTHER_MARK = {".": ",", ",": "."}
@@ -116,7 +118,7 @@ def _time(text: str) -> Written | None:
     if found := _CLOCK.fullmatch(text):
         hours, minutes = int(found[1] or found[4]), int(found[2] or found[5])
         return Written.of(hours + minutes / 60 + int(found[3] or 0) / 3600, "hours")
-    if found := _ISO_DURATION.fullmatch(text):  # its days are 24 hours long
+    if found := _ISO_DURATION.fullmatch(text) or _TIMEDELTA.fullmatch(text):  # their days are 24 hours long
         parts = zip(found.groups("0"), (24, 1, 1 / 60, 1 / 3600), strict=True)
         return Written.of(sum(float(count) * hours for count, hours in parts), "hours")
     amounts = tuple(Amount(digits, 1.0, unit) for digits, unit in _PART.findall(text))
@@ -172,7 +174,7 @@ def parse_quantity(text: str) -> Written | None:
         return Written(((Amount(text),),))
     if not text.isascii():
         text = re.sub("[−–—]", "-", unicodedata.normalize("NFKC", text))
-    text = text.strip().lstrip("'").lower()
+    text = _ABOUT.sub("", text.strip().lstrip("'").lower())
     try:
         written = _value(text) or _span(text)
         return written if written and math.isfinite(sum(written.figures(".", lambda _: 1))) else None

@@ -11,11 +11,10 @@ from engine.tables.conversion import Conversion
 from engine.tables.labels import as_text
 from engine.tables.numbers import LOWER_BOUND_FACTOR, UPPER_BOUND_FACTOR, parse_quantity
 from engine.tables.options import Kind
-from engine.units import (
-    split_heading,
-)
+from engine.units import split_heading
 from engine.vocabulary import mentions
 
+_AMOUNTS = "effort cost size count time duration capacity forecast actual total".split()
 _MISSING_CODES = (-1, -9, -99, -999, -9999)
 _LONGEST_HOURS = 1e9  # no duration in a workbook is this long on purpose
 
@@ -27,23 +26,14 @@ class Quantities:
     decimal: str | None  # the mark, where the column proves it or somebody named it
 
 
+def is_named_as_amount(reader: ColumnReader) -> bool:
+    has_unit = split_heading(reader.name)[1] or reader.header_unit
+    return bool(mentions(reader.name, *_AMOUNTS) or has_unit or (reader.known and reader.known.is_effort))
+
+
 def is_plainly_an_amount(reader: ColumnReader) -> bool:
     """By its name, or because its numbers are too many and too varied to be codes."""
-    if mentions(
-        reader.name,
-        "effort",
-        "cost",
-        "size",
-        "count",
-        "time",
-        "duration",
-        "capacity",
-        "forecast",
-        "actual",
-        "total",
-    ):
-        return True
-    if split_heading(reader.name)[1] or reader.header_unit or (reader.known and reader.known.is_effort):
+    if is_named_as_amount(reader):
         return True
     numbers = [number for number in reader.survey.written_numbers if number]
     is_varied = len(numbers) >= 8 and len(numbers) >= 0.8 * len(reader.survey.distinct)

@@ -15,6 +15,7 @@ from engine.tables.sheet import Area, Formatted, Sheet
 from engine.tables.workbook_xml import Markup, read_markup
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_LONGEST_HOURS = timedelta.max.days * 24
 
 
 def is_workbook(data: bytes) -> bool:
@@ -35,20 +36,27 @@ def _plain(cell: object) -> object:
     return Formatted.of(cell.total_seconds() / 3600, "hours") if isinstance(cell, timedelta) else cell
 
 
+def _too_long(row: int, source: CalamineSheet) -> InputError:
+    return InputError(
+        f"Row {row + 1:,} of the sheet {quoted(source.name)} holds a duration that is too long to be one. "
+        "Correct it, or give the cell another format."
+    )
+
+
 def _sheet(source: CalamineSheet, markup: Markup, progress: Progress) -> Sheet:
     """With rows and columns counted from A1."""
     top, left = source.start or (0, 0)
     rows: list[list[object]] = []
+    for (row_number, _), cell in markup.cells.items():  # calamine would panic, which no handler catches
+        if isinstance(cell, Formatted) and cell.unit == "hours" and cell.number < -_LONGEST_HOURS:
+            raise _too_long(row_number, source)
     try:
         for row in source.iter_rows():
             progress.check()
             cells = [cell if type(cell) in (str, float) else _plain(cell) for cell in row]
             rows.append([""] * left + cells if len(rows) >= top else [])
     except OverflowError as error:
-        raise InputError(
-            f"Row {len(rows) + 1:,} of the sheet {quoted(source.name)} holds a duration that is too long to be "
-            "one. Correct it, or give the cell another format."
-        ) from error
+        raise _too_long(len(rows), source) from error
     for (row_number, column), cell in markup.cells.items():
         check_extent(row_number + 1, column + 1)
         rows += [[] for _ in range(row_number + 1 - len(rows))]

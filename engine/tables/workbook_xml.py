@@ -23,7 +23,7 @@ _FORMULA = re.compile(rb"""[<:]c (?=([^>]*))""" + _PLACE + _FORMULA_PART + rb"(?
 _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^>]*|/)?>")
 _ODS_REPEAT = re.compile(rb'number-(?:rows|columns)-repeated="(\d{1,12})"')
 _BUILT_IN = {"9": "0%", "10": "0%", "20": "h:mm", "21": "h:mm:ss", "45": "mm:ss", "46": "[h]:mm:ss"}
-_ELAPSED, _CLOCK = "elapsed", "clock"
+_ELAPSED, _CLOCK, _HUNDREDFOLD = "elapsed", "clock", "hundredfold"
 _LONGEST_CLOCK = 10_000  # days; a larger number shown as h:mm is a date with a time of day
 
 
@@ -65,8 +65,8 @@ def _unit_of_format(code: str) -> str:
     """What a number format says that its cell measures."""
     code = code.partition(";")[0]
     bare = re.sub(r'"[^"]*"|\\.|[_*].|\[(?![hms]+\])[^\]]*\]', "", code).lower()
-    if "%" in bare:
-        return "%"
+    if "%" in bare:  # one in quotation marks is only shown, and multiplies nothing
+        return _HUNDREDFOLD
     if re.search(r"\[[hms]+\]", bare):
         return _ELAPSED
     if re.fullmatch(r"[hms:.0 ]+", bare) and re.search("[hs]", bare):
@@ -96,7 +96,7 @@ def _formatted(value: float, unit: str) -> Formatted | None:
             if unit == _ELAPSED or value < _LONGEST_CLOCK
             else None
         )
-    return Formatted.of(float(f"{100 * value:.15g}") if unit == "%" else value, unit)
+    return Formatted.of(float(f"{100 * value:.15g}"), "%") if unit == _HUNDREDFOLD else Formatted.of(value, unit)
 
 
 def _xlsx_sheet(xml: Iterator[bytes], styles: dict[bytes, str], is_recalculated: bool) -> Markup:
@@ -158,8 +158,8 @@ def _ods_cell(markup: Markup, tag: bytes, rows: range, columns: range) -> None:
     if max(down, across) > 1:
         markup.merged.append(Area(rows[0], columns[0], rows[0] + down - 1, columns[0] + across - 1))
     if re.fullmatch(r"-?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?", about.get("value", "")):
-        unit = "%" if about.get("value-type") == "percentage" else about.get("currency", "")
-        cell = _formatted(float(about["value"]), unit) if parse_unit(unit) else None
+        unit = _HUNDREDFOLD if about.get("value-type") == "percentage" else about.get("currency", "")
+        cell = _formatted(float(about["value"]), unit) if unit == _HUNDREDFOLD or parse_unit(unit) else None
     is_uncalculated = "formula" in about and "value-type" not in about and tag.endswith(b"/")
     if cell or is_uncalculated:
         check_extent(rows.stop, columns.stop)

@@ -152,4 +152,9 @@ def names_identifier(name: str) -> bool:
 
 def cell_meanings(text: str) -> frozenset[str]:
     """Of a whole cell, such as a status or the label of a total."""
-    return _CELLS.look_up("".join(words(text))) if len(text) <= _LONGEST_WORD else frozenset()
+    parts = words(text) if len(text) <= _LONGEST_WORD else ()
+    for cut in range(1, min(len(parts), 3)):  # "Not done", "noch nicht fertig"
+        before, after = (_CELLS.look_up("".join(side)) for side in (parts[:cut], parts[cut:]))
+        if "not" in before and "finished" in after:
+            return frozenset(["unfinished"])
+    return _CELLS.look_up("".join(parts))
