@@ -7,20 +7,26 @@ from engine.runtime.arrays import Floats
 
 
 def serial_numbers(values: pd.Series) -> Floats | None:
-    """Of 1, 2, 3 and of P-01, P-02, P-03; None for anything else."""
+    """Of 1, 2, 3, of 1., 2., 3. and of P-01, P-02, P-03; None for anything else."""
     values = values.dropna()
     if values.dtype == float:
         return values.to_numpy() if len(values) and not (values % 1).any() else None
-    if not len(values) or values.dtype.kind == "M" or not str(values.iloc[0])[-1:].isdigit():
+    if not len(values) or values.dtype.kind == "M" or not str(values.iloc[0]).rstrip(".)")[-1:].isdigit():
         return None
-    parts = values.astype("str").str.extract(r"^(\D*)([0-9]{1,9})$")
+    parts = values.astype("str").str.extract(r"^(\D*)([0-9]{1,9})[.)]?$")
     return parts[1].to_numpy(dtype=float) if parts[1].notna().all() and parts[0].nunique() == 1 else None
 
 
 def is_counter(values: pd.Series) -> bool:
-    """From 0 or 1, in any order, and with few numbers missing."""
+    """From 0 or 1, or in tens, or as a spreadsheet numbers the rows under a header; in any order, and few missing."""
     numbers = serial_numbers(values)
-    return numbers is not None and 0 <= numbers.min() <= 1 and len(np.unique(numbers)) >= 0.8 * numbers.max()
+    if numbers is None:
+        return False
+    numbers = np.unique(numbers)
+    if len(numbers) > 2 and not (numbers % 10).any():
+        numbers = numbers / 10
+    is_unbroken = len(numbers) > 4 and len(numbers) == np.ptp(numbers) + 1
+    return bool(0 <= numbers[0] <= 1 + is_unbroken and len(numbers) >= 0.8 * numbers[-1])
 
 
 def restarts(values: pd.Series, sources: list[pd.Series]) -> int:

@@ -5,7 +5,7 @@ A real key or name identifies a row. A row counter does not. Without either, its
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,16 +15,19 @@ from engine.cases import naming
 from engine.cases.casebase import CaseBase
 from engine.cases.cells import as_numbers
 from engine.cases.counters import is_counter
+from engine.cases.reasons import Reason
 from engine.cases.schema import Role
 from engine.runtime.arrays import Bools, Floats, Ints
 from engine.runtime.memo import cached_property
 from engine.tables.labels import as_text, match_key
+from engine.vocabulary import says_only
 
 NEW, GAP = -1, -1
 _ANOTHER_YEAR = 330  # days
 # Rows that agree in most cells are one project if so few such pairs would agree by chance. A file that repeats
-# nearly all of what is known makes it far likelier that a row has changed than that one left and another came.
-_CHANCE, _CHANCE_IN_FULL_EXPORT, _FULL = 0.002, 0.05, 0.75
+# nearly all of what is known makes it far likelier that a row has changed than that one left and another came,
+# and so do several rows that have changed in the same columns.
+_CHANCE, _CHANCE_WITH_SUPPORT, _FULL = 0.002, 0.05, 0.75
 _MOST_ALIKE, _MOST_PATTERNS = 30, 60
 
 
@@ -36,19 +39,35 @@ class Identity:
     date: str | None = None
     effort: str | None = None
     are_guesses: bool = False  # a plan's other cells may all change, so its name is enough
+    identifiers: tuple[str, ...] = ()  # besides the name
+    counters: tuple[str, ...] | None = None  # the columns that only count rows, if that is settled already
 
     @classmethod
     def of(cls, cases: CaseBase) -> Identity:
         columns = cases.with_role(Role.NAME), cases.with_role(Role.DATE), cases.target_column
         name, date, effort = (column.name if column else None for column in columns)
-        return cls(name, date, effort)
+        others = (
+            one.name for one in cases.columns if Reason.of(one.reason).code in ("identifier", "counter")
+        )
+        return cls(name, date, effort, identifiers=tuple(others))
+
+    def spelling(self, column: str) -> Callable[[object], str]:
+        """What is compared of a cell in this column."""
+        return _name_key if column == self.name or column in self.identifiers else as_text
+
+
+def _name_key(name: object) -> str:
+    """A spreadsheet drops the zeros of 007 as soon as it opens the file."""
+    key = match_key(name)
+    return key.removesuffix(".0").lstrip("0") if key.removesuffix(".0").isdigit() else key
 
 
 @dataclass(frozen=True, eq=False)
 class Matches:
     known_of: Ints  # for each new row: the known row that it is, or NEW
     doubts: dict[int, int]  # a new row, and the known one whose name it has although it seems another project
-    counters: tuple[str, ...]  # columns in which a difference is no change
+    counters: tuple[str, ...]  # columns that identify nothing in this table
+    renumbered: tuple[str, ...] = ()  # columns in which a difference is no change
 
 
 def _in_digits(numbers: Floats) -> Floats:
@@ -100,22 +119,39 @@ class _Matching:
     def __init__(self, known: pd.DataFrame, new: pd.DataFrame, identity: Identity, among: Bools) -> None:
         self.frames, self.identity, self.among = (known, new), identity, among
         self.columns = [str(name) for name in new.columns if name in known]
-        coded = [
-            shared_codes(known[name], new[name], key=match_key if name == identity.name else as_text)
-            for name in self.columns
-        ]
+        coded = [shared_codes(known[name], new[name], key=identity.spelling(name)) for name in self.columns]
         self.known, self.new = (np.column_stack(side) for side in zip(*coded, strict=True))
         self.known_of, self.doubts = np.full(len(new), NEW), dict[int, int]()
-        self.is_name = np.array([name == identity.name for name in self.columns])
-        self.is_counter = np.array([self._counts_rows(name) for name in self.columns])
+        self.is_name = self._marking([identity.name])
+        self.is_effort = self._marking([identity.effort])
+        self.is_key = np.array(list(map(self._may_be_key, range(len(self.columns)))))
+        settled = identity.counters
+        self.is_counter = self._marking(
+            filter(self._counts_rows, self.columns) if settled is None else settled
+        )
+
+    def _marking(self, names: Iterable[str | None]) -> Bools:
+        marked = set(names)
+        return np.array([name in marked for name in self.columns])
+
+    def names_of(self, marked: Bools) -> tuple[str, ...]:
+        return tuple(name for name, is_marked in zip(self.columns, marked, strict=True) if is_marked)
+
+    def _may_be_key(self, place: int) -> bool:
+        """ "Project ID" beside the name, but not "Customer ID"."""
+        name, codes = self.columns[place], self.new[:, place]
+        if name not in self.identity.identifiers or not says_only(name, "identifier", "key", "thing"):
+            return False
+        return 2 * len(np.unique(codes[codes != GAP])) > (codes != GAP).sum()
 
     def _counts_rows(self, name: str) -> bool:
+        """By its looks alone. `weigh_numbering` has the last word."""
         known, new = (frame[name] for frame in self.frames)
         if name != self.identity.name:
-            return naming.is_identifier(name) and new.dtype == float and new.is_unique and is_counter(new)
-        if naming.is_key(name):  # "ID" counts only if it is a number that this file starts again
-            return is_counter(new) and as_text(new.dropna().iloc[0]).isdigit()
-        return is_counter(new) or (naming.is_numbering(name) and is_counter(known))
+            return (name in self.identity.identifiers or naming.is_identifier(name)) and is_counter(new)
+        return is_counter(new) or (
+            naming.is_numbering(name) and not naming.is_key(name) and is_counter(known)
+        )
 
     @cached_property
     def _cell_hashes(self) -> tuple[Ints, Ints]:
@@ -153,17 +189,42 @@ class _Matching:
         is_found = (places >= 0) & (self.new[left[1]][:, columns] != GAP).any(axis=1)
         self.known_of[left[1][is_found]] = left[0][places[is_found]]
 
-    def trust_stable_numbering(self) -> None:
-        """Numbers that still belong to the same rows as before are a key after all."""
-        if not (self.is_name & self.is_counter).any():
-            return
-        place = int(self.is_name.argmax())
-        known, new = _pairs(self.known[:, place], self.new[:, place])
+    def _namesakes(self, place: int, known: Ints, new: Ints) -> tuple[Ints, Ints]:
+        """The pairs of these rows that agree in one column."""
+        known, new = known[self.known[known, place] != GAP], new[self.new[new, place] != GAP]
+        ours, theirs = _pairs(self.known[known, place], self.new[new, place])
+        return known[ours], new[theirs]
+
+    def _keeps_its_rows(self, place: int) -> bool:
+        """Whether the numbers in this column still belong to the same rows as before."""
+        known, new = self._namesakes(place, np.arange(len(self.known)), np.flatnonzero(self.among))
+        agrees, differs = self._compare(known, new)
+        chance = np.exp((agrees & ~self.is_counter) @ np.log(self._rates))
+        is_alike = ~differs.any(axis=1) | (chance < _CHANCE_WITH_SUPPORT)
+        if not self.is_name[place] and self.is_name.any():  # the same number for the same name
+            is_alike = agrees[:, self.is_name].any(axis=1)
+        shared, alike = len(np.unique(new)), len(np.unique(new[is_alike]))
+        name, numbers = self.columns[place], self.frames[1][self.columns[place]].dropna()
+        if naming.is_key(name) and not as_text(numbers.iloc[0]).rstrip(".)").isdigit():
+            # P-1, P-2 are keys until they prove to start again, or to have moved to other rows.
+            codes = self.known[:, place][self.known[:, place] != GAP]
+            if len(np.unique(codes)) >= 0.9 * len(codes) or not is_counter(self.frames[0][name]):
+                moved = len(np.setdiff1d(new, new[is_alike | (differs.sum(axis=1) < 2)]))
+                return moved < max(0.3 * shared, 2) or not is_counter(self.frames[0][name])
         matched = np.flatnonzero(self.known_of != NEW)
-        is_stable = (self.known[self.known_of[matched], place] == self.new[matched, place]).all()
-        are_alike = ~self._compare(known, new)[1].any(axis=1)
-        if is_stable and are_alike.sum() >= max(0.3 * len(new), 2):
-            self.is_counter[place] = False
+        ours, theirs = self.known[self.known_of[matched], place], self.new[matched, place]
+        return bool((ours == theirs)[(ours != GAP) & (theirs != GAP)].all()) and alike >= max(0.3 * shared, 2)
+
+    def weigh_numbering(self) -> None:
+        """Pairs rows apart from their numbers, unless those turn out to be a key after all."""
+        before = self.known_of.copy()
+        self.by_equal_cells(~self.is_counter)
+        if self.identity.counters is not None:
+            return
+        places = np.flatnonzero(self.is_counter & (self.is_name | self.is_key))
+        if keys := [place for place in places if self._keeps_its_rows(place)]:
+            self.is_counter[keys], self.known_of = False, before
+            self.by_equal_cells(~self.is_counter)
 
     def _compare(self, known: Ints, new: Ints) -> tuple[Bools, Bools]:
         """Pairs x columns: where they agree, and where they differ. A gap does neither."""
@@ -178,32 +239,39 @@ class _Matching:
         apart = np.abs(as_numbers(self.frames[0][date])[known] - as_numbers(self.frames[1][date])[new])
         return np.asarray(apart if self.frames[0][date].dtype.kind == "M" else 365 * apart)
 
-    def by_name(self) -> None:
-        if not (self.is_name & ~self.is_counter).any():
-            return
-        place = int(self.is_name.argmax())
-        known, new = (
-            rows[codes[rows, place] != GAP]
-            for rows, codes in zip(self.left(), (self.known, self.new), strict=True)
-        )
-        ours, theirs = _pairs(self.known[known, place], self.new[new, place])
-        known, new = known[ours], new[theirs]
+    def _are_other_projects(self, place: int, known: Ints, new: Ints) -> Bools:
+        """Of pairs that have the same key or name."""
         agrees, differs = self._compare(known, new)
         agreeing, differing, apart = agrees.sum(axis=1) - 1, differs.sum(axis=1), self._days_apart(known, new)
-        is_unlike = (differing >= 3) & (differing > 2 * agreeing)
-        if naming.is_key(self.columns[place]):
+        is_unlike, is_later = (differing >= 3) & (differing > 2 * agreeing), apart >= _ANOTHER_YEAR
+        name = self.columns[place]
+        if naming.is_key(name) or self.is_key[place]:
+            has_same_name = agrees[:, self.is_name].any(axis=1) & ~self.is_name[place]
+            may_start_again = is_counter(self.frames[1][name]) or not naming.is_key(name)
             is_another = np.where(
-                np.isnan(apart),
-                is_unlike & is_counter(self.frames[1][self.columns[place]]),
-                (apart >= _ANOTHER_YEAR) & (differing > agreeing),
+                np.isnan(apart), is_unlike & may_start_again, is_later & (differing > agreeing)
             )
-        else:
-            # An audit recurs every year. But a date was corrected if the rest stands and the old row is gone.
-            has_other_effort = differs[:, [name == self.identity.effort for name in self.columns]].any(axis=1)
-            is_corrected = self.is_full_export & ~has_other_effort & (differing <= agreeing)
-            is_another = np.where(np.isnan(apart), is_unlike, (apart >= _ANOTHER_YEAR) & ~is_corrected)
-        is_another &= not self.identity.are_guesses
-        self._take(known[~is_another], new[~is_another], (agreeing - differing)[~is_another])
+            return np.asarray(is_another & ~has_same_name)
+        has_other_effort = differs[:, self.is_effort].any(axis=1)
+        is_number = is_counter(self.frames[1][name])  # which a new row takes over from one that was removed
+        if self.is_full_export and not is_number and np.isin(self.left()[0], known).all():
+            is_unlike[:] = False  # the table has every known row, so it has these too
+        elif 2 * is_unlike.sum() >= len(new) + (self.known_of != NEW).sum():
+            is_unlike |= has_other_effort & (differing >= 2)  # most names in it are other projects'
+        # An audit recurs every year. But a date was corrected if the rest stands and the old row is gone.
+        is_corrected = self.is_full_export & ~has_other_effort & (differing <= agreeing)
+        return np.asarray(np.where(np.isnan(apart), is_unlike, is_later & ~is_corrected))
+
+    def by_identifier(self, place: int) -> None:
+        known, new = self._namesakes(place, *self.left())
+        if self.is_name[place]:  # two keys are two projects, unless nothing else differs
+            differs = self._compare(known, new)[1]
+            is_possible = ~differs[:, self.is_key].any(axis=1) | ~differs[:, ~self.is_key].any(axis=1)
+            known, new = known[is_possible], new[is_possible]
+        is_another = self._are_other_projects(place, known, new) & (not self.identity.are_guesses)
+        agrees, differs = self._compare(known, new)
+        merit = agrees.sum(axis=1) - differs.sum(axis=1)
+        self._take(known[~is_another], new[~is_another], merit[~is_another])
         self.doubts |= zip(new[is_another].tolist(), known[is_another].tolist(), strict=True)
 
     def _candidates(self, known: Ints, new: Ints) -> tuple[Ints, Ints]:
@@ -223,9 +291,9 @@ class _Matching:
         """That two different projects agree in all these columns. Columns that go together count for less."""
         hashes = max(self._cell_hashes, key=len)
         together = _collision_rate(hashes[:, columns & ~self.is_counter].sum(axis=1))
-        if together <= 2 / (
-            len(hashes) * (len(hashes) - 1) + 2
-        ):  # no two rows do, so the columns are judged apart
+        if together <= _collision_rate(
+            np.arange(len(hashes))
+        ):  # no two rows do, so each column is judged apart
             together = float(np.prod(self._rates[columns & ~self.is_counter]))
         return together / (len(hashes) if (columns & self.is_counter).any() else 1)
 
@@ -246,13 +314,13 @@ class _Matching:
         # Two names are two projects, unless a full export shows one renamed.
         may_be_renamed = self.is_full_export and not naming.is_key(self.identity.name or "")
         is_close &= ~differs[:, self.is_name].any(axis=1) | (may_be_renamed & (differing == 1))
+        is_close &= ~differs[:, self.is_key].any(axis=1)
         patterns, which, counts = np.unique(agrees[is_close], axis=0, return_inverse=True, return_counts=True)
         is_telling = np.zeros(len(patterns), dtype=bool)
         for place in np.argsort(-counts, kind="stable")[:_MOST_PATTERNS]:
             by_chance = self._chance_of_agreeing(patterns[place]) * len(left[0]) * len(left[1])
-            is_telling[place] = by_chance < counts[place] * (
-                _CHANCE_IN_FULL_EXPORT if self.is_full_export else _CHANCE
-            )
+            has_support = self.is_full_export or counts[place] >= max(3, len(left[1]) / 2)
+            is_telling[place] = by_chance < counts[place] * (_CHANCE_WITH_SUPPORT if has_support else _CHANCE)
         kept = np.flatnonzero(is_close)[is_telling[which]]
         self._take(known[kept], new[kept], (agreeing - differing)[kept])
 
@@ -265,11 +333,12 @@ def match_rows(
         return Matches(np.full(len(new), NEW), {}, ())
     matching = _Matching(known, new, identity, np.ones(len(new), dtype=bool) if among is None else among)
     matching.by_equal_cells(np.ones(len(matching.columns), dtype=bool))
-    counters = tuple(np.array(matching.columns)[matching.is_counter].tolist())
-    if counters:
-        matching.by_equal_cells(~matching.is_counter)
-        matching.trust_stable_numbering()
-    matching.by_name()
+    renumbered = matching.names_of(matching.is_counter)
+    if renumbered:
+        matching.weigh_numbering()
+    for identifiers in (matching.is_key, matching.is_name):
+        for place in np.flatnonzero(identifiers & ~matching.is_counter).tolist():
+            matching.by_identifier(place)
     matching.by_likeness()
     doubts = {row: known for row, known in matching.doubts.items() if matching.known_of[row] == NEW}
-    return Matches(matching.known_of, doubts, counters)
+    return Matches(matching.known_of, doubts, matching.names_of(matching.is_counter), renumbered)

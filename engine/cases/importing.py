@@ -95,6 +95,7 @@ def reading_like(cases: CaseBase, options: ReadOptions) -> ReadOptions:
     return replace(
         options,
         known=tuple(
-            replace(one, kind=Kind.TEXT) if named and one.name == named.name else one for one in known
+            replace(one, kind=Kind.TEXT, is_name=True) if named and one.name == named.name else one
+            for one in known
         ),
     )

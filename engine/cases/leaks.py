@@ -83,11 +83,15 @@ class _Search:
             elif (~np.isnan(values)).sum() >= 12 and abs(rank_correlation(values, self.effort)) > 0.998:
                 self.reasons[name] = Reason("transform")
 
+    def _fit_within_effort(self, filled: Floats) -> Bools:
+        is_within = (filled >= 0) & (filled <= self.effort[:, None] * 1.001)
+        return np.asarray((is_within.mean(axis=0) > 0.95) & filled.any(axis=0))
+
     def parts(self) -> None:
         """Three or more columns that add up to effort, and lone phases that never exceed it."""
         filled = np.nan_to_num(self.values)
-        within = ((filled >= 0) & (filled <= self.effort[:, None] * 1.001)).mean(axis=0) > 0.95
-        places = [place for place in self.open_columns() if within[place] and filled[:, place].any()]
+        within = self._fit_within_effort(filled)
+        places = [place for place in self.open_columns() if within[place]]
         if 1 < len(places) <= len(self.effort) - 3:
             shares = filled[:, places] / self.effort[:, None]
             recorded = shares.any(axis=1)
@@ -100,10 +104,6 @@ class _Search:
                 names = [self.names[place] for place in np.array(places)[addends]]
                 for name in (name for name in names if not _is_fair(name)):
                     self.reasons[name] = Reason("part", *names)
-        self._near_parts(
-            [place for place in places if place in self.open_columns() and not _is_fair(self.names[place])],
-            filled,
-        )
         for place in places:
             is_large = np.mean(filled[:, place] / self.effort) > 0.03
             if (
@@ -113,13 +113,20 @@ class _Search:
             ):
                 self.reasons.setdefault(self.names[place], Reason("phase"))
 
-    def _near_parts(self, places: list[int], filled: Floats) -> None:
-        """Time that nobody booked to an activity leaves the parts a little short, by a share that varies."""
-        if not 1 < len(places) <= _MOST_ADDENDS:
+    def near_parts(self, outcomes: pd.DataFrame) -> None:
+        """Time that nobody booked to an activity leaves the parts a little short, by a share that varies.
+
+        Parts that were found out already, by their names or values, still count towards the sum.
+        """
+        filled = np.nan_to_num(np.column_stack([self.values, outcomes.to_numpy(dtype=float)[self.rows]]))
+        names, shares = [*self.names, *map(str, outcomes.columns)], filled / self.effort[:, None]
+        is_open = np.isin(np.arange(len(names)), self.open_columns())
+        means, is_fair = shares.mean(axis=0), np.array(list(map(_is_fair, names)))
+        may_be_part = self._fit_within_effort(filled) & ~is_fair & (means > 0.01) & (is_open | (means < 0.6))
+        if not 1 < may_be_part.sum() <= _MOST_ADDENDS:
             return
-        shares = filled[:, places] / self.effort[:, None]
-        is_large = shares.mean(axis=0) > 0.01
-        shares, names = shares[:, is_large], np.array(self.names)[places][is_large].tolist()
+        shares, names = shares[:, may_be_part], np.array(names)[may_be_part].tolist()
+        means, is_open = means[may_be_part], is_open[may_be_part]
 
         def unevenness(kept: list[int]) -> float:
             sums = shares[:, kept].sum(axis=1)
@@ -143,8 +150,10 @@ class _Search:
             and len(sums) >= len(kept) + _FEWEST_ROWS
             and np.mean((sums > _NEARLY_ALL) & (sums < 1 + _TOLERANCE)) >= 0.85
         ):
-            parts = [names[n] for n in kept]
-            self.reasons |= dict.fromkeys(parts, Reason("near-part", *parts))
+            # Beside known parts that nearly make up the effort, any small number would seem to be another.
+            least = 0 if is_open[kept].all() else 0.05
+            parts = [names[n] for n in kept if is_open[n] and means[n] > least]
+            self.reasons |= dict.fromkeys(parts, Reason("near-part", *(names[n] for n in kept)))
 
     def _forms(self) -> Iterator[tuple[Floats, Floats, Floats, bool]]:
         """(target, a, b, is_ratio) such that target - a - b is constant if two columns reveal effort."""
@@ -279,8 +288,11 @@ def find_leaks(numbers: pd.DataFrame, outcomes: pd.DataFrame, effort: Floats) ->
         return Leaks({})
     search = _Search(numbers, effort)
     with np.errstate(over="ignore", invalid="ignore"):
-        for step in (search.copies, search.parts, search.pairs, search.rates_over_sums):
-            step()
+        search.copies()
+        search.parts()
+        search.near_parts(outcomes)
+        search.pairs()
+        search.rates_over_sums()
         search.twins(outcomes)
         search.formula()
     return Leaks(search.reasons, search.calculated_from)

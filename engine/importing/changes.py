@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
-from engine.cases.identity import GAP, NEW, Identity, match_rows, shared_codes
+from engine.cases.identity import GAP, NEW, Identity, Matches, match_rows, shared_codes
 from engine.runtime.arrays import Bools, Ints
 from engine.runtime.memo import cached_property
-from engine.tables.labels import as_text, match_key
 
 
 @dataclass(frozen=True)
@@ -75,18 +74,24 @@ class Changes:
         return np.flatnonzero(~is_there)
 
 
-def _match(
-    known: Known, table: pd.DataFrame, identity: Identity
-) -> tuple[Ints, dict[int, int], tuple[str, ...]]:
+def _match(known: Known, table: pd.DataFrame, identity: Identity) -> Matches:
     """By what the rows' files said, and then by what the user made of them."""
     first = match_rows(known.imported, table, identity)
-    known_of, doubts = first.known_of, first.doubts
-    left = np.setdiff1d(np.arange(len(known.now)), known_of)
-    if known.now is not known.imported and len(left) and (known_of == NEW).any():
-        second = match_rows(known.now.iloc[left].reset_index(drop=True), table, identity, known_of == NEW)
-        known_of = np.where(second.known_of == NEW, known_of, left[second.known_of])
-        doubts = {row: int(left[other]) for row, other in second.doubts.items()} | doubts
-    return known_of, doubts, first.counters
+    is_new, left = first.known_of == NEW, np.setdiff1d(np.arange(len(known.now)), first.known_of)
+    if known.now is known.imported or not len(left) or not is_new.any():
+        return first
+    edited = known.now.iloc[left].reset_index(drop=True)
+    second = match_rows(edited, table, _as_found(identity, first), is_new)
+    return replace(
+        first,
+        known_of=np.where(second.known_of == NEW, first.known_of, left[second.known_of]),
+        doubts={row: int(left[other]) for row, other in second.doubts.items()} | first.doubts,
+    )
+
+
+def _as_found(identity: Identity, matches: Matches) -> Identity:
+    """A few rows cannot show whether a column counts rows, as all of them together do."""
+    return replace(identity, counters=matches.counters) if matches.renumbered else identity
 
 
 def _cell_changes(
@@ -98,7 +103,7 @@ def _cell_changes(
         known.imported[name].iloc[known_of[rows]],
         table[name].iloc[rows],
     )
-    now, imported, new = shared_codes(*sides, key=match_key if name == identity.name else as_text)
+    now, imported, new = shared_codes(*sides, key=identity.spelling(name))
     differs = (new != GAP) & (new != now)
     rows, is_edited = rows[differs], (now != imported)[differs]
     is_taken = [
@@ -109,18 +114,21 @@ def _cell_changes(
 
 
 def find_changes(known: Known, table: pd.DataFrame, identity: Identity, rulings: Rulings) -> Changes:
-    known_of, doubts, counters = _match(known, table, identity)
+    matches = _match(known, table, identity)
+    known_of = matches.known_of
     for row, other in rulings.matches.items():
         known_of = np.where(known_of == other, NEW, known_of)
         known_of[row] = other
-    gone_of = match_rows(known.gone, table, identity, known_of == NEW).known_of
+    gone_of = match_rows(known.gone, table, _as_found(identity, matches), known_of == NEW).known_of
     is_left_out = (gone_of != NEW) & ~np.isin(np.arange(len(table)), list(rulings.matches))
     doubts = {
         row: other
-        for row, other in doubts.items()
+        for row, other in matches.doubts.items()
         if known_of[row] == NEW and not is_left_out[row] and row not in rulings.matches
     }
-    shared = (name for name in map(str, table.columns) if name in known.now and name not in counters)
+    shared = (
+        name for name in map(str, table.columns) if name in known.now and name not in matches.renumbered
+    )
     cells = {name: _cell_changes(known, table, name, known_of, identity, rulings) for name in shared}
     return Changes(
         known.now,

@@ -12,6 +12,7 @@ from engine import __version__
 from engine.cases import editing
 from engine.cases.casebase import CaseBase
 from engine.cases.cells import plain_value
+from engine.cases.counters import serial_numbers
 from engine.cases.durations import start_column
 from engine.cases.identity import Identity, match_rows
 from engine.cases.naming import is_ending
@@ -119,6 +120,12 @@ def as_rows(projects: Sequence[PlannedProject], name: str | None, columns: Itera
     return pd.DataFrame(cells | names, index=range(len(projects)), dtype=object)
 
 
+def _carries_on_numbering(planned: pd.Series, past: pd.Series, among: Bools) -> bool:
+    """Projects 13 and 14, planned after 1 to 12, have the numbers that the history will give them."""
+    numbers, earlier = serial_numbers(planned), serial_numbers(past[~among])
+    return numbers is not None and earlier is not None and past.is_unique and numbers.min() > earlier.min()
+
+
 def cases_of(projects: Sequence[PlannedProject], cases: CaseBase, among: Bools) -> dict[int, PlannedProject]:
     """Which of the marked rows are these projects."""
     if not projects or not among.any():
@@ -126,7 +133,10 @@ def cases_of(projects: Sequence[PlannedProject], cases: CaseBase, among: Bools) 
     name = Identity.of(cases).name
     known = as_rows(projects, name, (column.name for column in cases.features))
     rows = pd.DataFrame({column: _plain(cases.frame[column]) for column in known})
-    found = match_rows(known, rows, Identity(name, are_guesses=True), among).known_of
+    identity = Identity(name, are_guesses=True)
+    if name and _carries_on_numbering(known[name], cases.frame[name], among):
+        identity = replace(identity, counters=())
+    found = match_rows(known, rows, identity, among).known_of
     return {row: projects[found[row]] for row in np.flatnonzero(found >= 0).tolist()}
 
 

@@ -19,7 +19,6 @@ from engine.units import (
     HOURS,
     SHARE,
     TIME,
-    Clock,
     Unit,
     as_unit,
     clock_of,
@@ -48,7 +47,8 @@ class Conversion:
         """The unit that the user named. Said of another heading, it gives way to this heading's own."""
         reader = self.reader
         for name, unit in () if reader.is_converted else self.options.units.items():
-            if reader.is_named(name) and (not self.heading_unit or match_key(name) == match_key(reader.heading)):
+            is_this_heading = match_key(name) == match_key(reader.heading)
+            if is_this_heading or (reader.is_named(name) and not self.heading_unit):
                 return unit
         return ""
 
@@ -191,7 +191,9 @@ class Conversion:
         """A conversion is noted. On a first import, one that depends on the working day is asked about."""
         reader, calendar = self.reader, self.options.calendar
         units = [unit or self.stated for unit in self._cell_units]
-        on_calendar = self._rows(unit and needs_calendar(self._timed(unit), target) for unit in units) & ~failed
+        on_calendar = (
+            self._rows(unit and needs_calendar(self._timed(unit), target) for unit in units) & ~failed
+        )
         note = f"{quoted(reader.heading)} was converted to {target}{f', at {calendar}' if on_calendar.any() else ''}."
         if on_calendar.any() and not self.known_unit and not self.options.convert_time:
             like = "its heading" if self.stated else "the rest of the column"

@@ -5,7 +5,8 @@ from collections.abc import Callable, Hashable, Sequence
 
 from engine.tables.labels import match_key
 from engine.tables.options import KnownColumn, ReadOptions
-from engine.units import Unit, clock_of, split_heading
+from engine.units import TIME, Clock, Unit, clock_of, split_heading
+from engine.vocabulary import mentions, says_only, terms
 
 _BRACKETED = re.compile(r"\(.*\)|\[.*\]")
 
@@ -34,6 +35,20 @@ def _measure_the_same(name: str, other: str) -> bool:
     return is_bare or (any(units) and _apart_from_unit(name) == _apart_from_unit(other))
 
 
+def _succeeds(heading: str, column: KnownColumn) -> bool:
+    """Rows are of no use without their name or effort, so "Actual hours" may stand in for "Effort (h)"."""
+    if column.is_name:
+        names = (heading, column.heading or column.name)
+        return all(terms(name) and says_only(name, "title", "thing") for name in names) and any(
+            mentions(name, "title") for name in names
+        )
+    subject, unit = split_heading(heading)
+    if not (column.is_effort and unit and column.unit and unit.dimension == column.unit.dimension == TIME):
+        return False
+    is_work = mentions(heading, "effort") or unit.base == "hours" or unit.clock is Clock.WORK
+    return is_work and says_only(" ".join(subject), "effort", "actual", "recorded", "total", "thing")
+
+
 def match_columns(headings: Sequence[str], known: Sequence[KnownColumn]) -> dict[str, KnownColumn]:
     """By heading, whatever its case, position or unit. A renamed column also goes by the heading that it had."""
     matched: dict[str, KnownColumn] = {}
@@ -47,7 +62,20 @@ def match_columns(headings: Sequence[str], known: Sequence[KnownColumn]) -> dict
                 heading = theirs.get(key(name))
                 if heading and (key in (str, match_key) or _measure_the_same(name, heading)):
                     matched[theirs.pop(key(name))] = column
+    taken = {one.name for one in matched.values()}
+    for column in (one for one in known if matched and one.name not in taken):
+        successors = [
+            heading for heading in headings if heading not in matched and _succeeds(heading, column)
+        ]
+        if len(successors) == 1:
+            matched[successors[0]] = column
     return matched
+
+
+def is_reworded(heading: str, column: KnownColumn) -> bool:
+    """Whether a heading matched this column only by what it means."""
+    keys = (match_key, _apart_from_unit, _without_brackets)
+    return all(key(heading) != key(name) for key in keys for name in (column.name, column.heading) if name)
 
 
 def namesake(heading: str, known: Sequence[KnownColumn]) -> KnownColumn | None:

@@ -34,6 +34,7 @@ class KnownColumn:
     is_effort: bool = False
     holds_fractions: bool = False  # 30% joins it as 0.3
     holds_percentages: bool = False  # well above 1, so that a file's 0.3 is 30%
+    is_name: bool = False
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from engine.tables.delimited import LEGACY_ENCODINGS, decode, split_text
 from engine.tables.labels import as_written, match_key
 from engine.tables.layout import Layout, find_layout
 from engine.tables.limits import read_bytes
-from engine.tables.matching import expected_headings, match_columns, namesake
+from engine.tables.matching import expected_headings, is_reworded, match_columns, namesake
 from engine.tables.options import Kind, Question, ReadOptions, Style
 from engine.tables.sheet import Sheet
 from engine.tables.survey import Survey, is_measurement
@@ -143,6 +143,8 @@ def _readers(sheet: Sheet, layout: Layout, options: ReadOptions, progress: Progr
                 f"{quoted(heading)} was kept apart from {quoted(other.name)}: "
                 f"{split_heading(heading)[1]} cannot be converted to {other.unit}."
             )
+        if reader.known and is_reworded(heading, reader.known):
+            reader.notes.append(f"{quoted(heading)} was taken to be {quoted(reader.name)}.")
         readers.append(reader)
     return readers
 

@@ -171,7 +171,9 @@ def _series(filled: Bools, is_marked: Bools) -> Iterator[Ints]:
     yield np.flatnonzero(is_marked)
     widths = filled.sum(axis=1)
     sparse = np.flatnonzero(widths < np.median(widths))
-    shapes = pd.factorize(np.array([row.tobytes() for row in np.packbits(filled[sparse], axis=1)], dtype=object))[0]
+    shapes = pd.factorize(
+        np.array([row.tobytes() for row in np.packbits(filled[sparse], axis=1)], dtype=object)
+    )[0]
     for shape in np.argsort(-np.bincount(shapes), kind="stable")[:_MOST_SHAPES]:
         yield sparse[shapes == shape]
 

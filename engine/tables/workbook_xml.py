@@ -96,7 +96,9 @@ def _formatted(value: float, unit: str) -> Formatted | None:
             if unit == _ELAPSED or value < _LONGEST_CLOCK
             else None
         )
-    return Formatted.of(float(f"{100 * value:.15g}"), "%") if unit == _HUNDREDFOLD else Formatted.of(value, unit)
+    return (
+        Formatted.of(float(f"{100 * value:.15g}"), "%") if unit == _HUNDREDFOLD else Formatted.of(value, unit)
+    )
 
 
 def _xlsx_sheet(xml: Iterator[bytes], styles: dict[bytes, str], is_recalculated: bool) -> Markup:

@@ -1,0 +1,98 @@
+"""Which rows of a newer file are known projects, however the files number and name them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from engine.cases import editing
+from engine.tables.options import ReadOptions
+from tests.data import drafted, project_from
+
+_RANDOM = np.random.default_rng(1)
+ALL = pd.DataFrame(
+    {
+        "Project": [f"{first}{last}" for first in ("Bel", "Cor", "Dal", "Fen") for last in "aeiouy"],
+        "Size": _RANDOM.permutation(np.arange(50, 900))[:24],
+        "Language": _RANDOM.choice(["Java", "Python", "Cobol"], 24),
+        "Team": _RANDOM.integers(2, 10, 24),
+    }
+).assign(**{"Effort (hours)": lambda rows: (rows["Size"] * _RANDOM.uniform(5, 12, 24)).round()})
+NAMELESS = ALL.drop(columns="Project")
+NUMBERINGS = {
+    "": lambda row: row,
+    "#": lambda row: f"{row + 1}.",
+    "Project ID": lambda row: f"P{row + 1:03}",
+    "Row": lambda row: row + 2,
+    "Pos": lambda row: 10 * row + 10,
+}
+
+
+def text(rows, numbering=None):
+    numbers = {} if numbering is None else {numbering: map(NUMBERINGS[numbering], range(len(rows)))}
+    return rows.assign(**{name: list(cells) for name, cells in numbers.items()}).to_csv(index=False)
+
+
+def outcome(newer, project):
+    counts = drafted(newer, project).review.counts
+    return counts["added"], counts["updated"]
+
+
+@pytest.mark.parametrize("rows", [ALL, NAMELESS], ids=["named", "nameless"])
+@pytest.mark.parametrize("numbering", NUMBERINGS)
+def test_every_way_of_counting_rows(rows, numbering):
+    project = project_from(text(rows[:12], numbering))
+    assert outcome(text(rows[4:16], numbering), project) == (4, 0)
+    assert outcome(text(rows[13::-1], numbering), project) == (2, 0)
+    assert outcome(text(rows.iloc[[*range(11), 20]], numbering), project) == (1, 0)
+    both_years = project_from(text(rows[12:], numbering), project)
+    assert (len(both_years.cases), outcome(text(rows, numbering), both_years)) == (24, (0, 0))
+
+
+def test_a_deleted_number_does_not_keep_out_next_years():
+    project = project_from(text(NAMELESS[:12], "Project ID"))
+    project = project.with_cases(editing.delete_rows(project.cases, range(1, 6)))
+    assert outcome(text(NAMELESS[12:], "Project ID"), project) == (12, 0)
+
+
+def test_a_key_goes_before_the_name():
+    rows = ALL.assign(**{"Project ID": 4_000 + 7 * ALL.index})
+    project = project_from(text(rows[:12]))
+    renamed = rows[3:4].assign(**{"Project": "Phoenix", "Effort (hours)": 77})
+    namesake = rows[3:4].assign(**{"Project ID": 9_000, "Effort (hours)": 77})
+    assert (outcome(text(renamed), project), outcome(text(namesake), project)) == ((0, 1), (1, 0))
+
+
+def test_keys_match_without_their_leading_zeros():
+    rows = NAMELESS.assign(ID=7 * ALL.index + 3)
+    padded = rows.assign(ID=rows["ID"].map("{:05}".format))
+    assert outcome(text(rows[:13]), project_from(text(padded[:12]))) == (1, 0)
+    assert outcome(text(padded[:13]), project_from(text(rows[:12]))) == (1, 0)
+
+
+def test_corrections_are_not_doubled():
+    rounded = NAMELESS[:12].assign(**{"Effort (hours)": NAMELESS["Effort (hours)"] + 0.5})
+    assert outcome(text(rounded), project_from(text(NAMELESS[:12]))) == (0, 12)
+    recounted = ALL[:12].copy()
+    recounted.loc[0, ["Size", "Team", "Effort (hours)"]] += 1
+    assert outcome(text(recounted), project_from(text(ALL[:12]))) == (0, 1)
+
+
+def test_a_planned_number_that_carries_on_the_history_is_its_key():
+    rows = NAMELESS.assign(ID=ALL.index + 1)
+    planned = rows[12:14].drop(columns="Effort (hours)").assign(Size=[10, 20], Team=1)
+    project = project_from(text(planned), project_from(text(rows[:12])), "planned")
+    assert drafted(text(rows[:14]), project).review.finished == {12: "13", 13: "14"}
+
+
+def test_reworded_headings_of_the_name_and_the_effort():
+    newer = ALL[:14].rename(columns={"Project": "Name", "Effort (hours)": "Actual hours"})
+    draft = drafted(text(newer), project_from(text(ALL[:12])))
+    assert draft.project.cases.frame.to_numpy().tolist() == ALL[:14].to_numpy().tolist()
+    assert '"Actual hours" was taken to be "Effort (hours)".' in draft.notes
+
+
+def test_a_heading_that_gains_a_unit_overrules_the_one_that_was_named(tmp_path):
+    (path := tmp_path / "h.csv").write_text(text(ALL[:12].rename(columns={"Effort (hours)": "Effort"})))
+    project = project_from(path, options=ReadOptions(units={"Effort": "days"}))
+    path.write_text(text(ALL[12:13]))
+    assert project_from(path, project).cases.effort[12] == ALL["Effort (hours)"][12] / 8
