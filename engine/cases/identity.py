@@ -125,10 +125,10 @@ class _Matching:
         self.is_name = self._marking([identity.name])
         self.is_effort = self._marking([identity.effort])
         self.is_key = np.array(list(map(self._may_be_key, range(len(self.columns)))))
-        settled = identity.counters
-        self.is_counter = self._marking(
-            filter(self._counts_rows, self.columns) if settled is None else settled
-        )
+        counters = identity.counters
+        if counters is None:
+            counters = tuple(name for name in self.columns if self._counts_rows(name))
+        self.is_counter = self._marking(counters)
 
     def _marking(self, names: Iterable[str | None]) -> Bools:
         marked = set(names)
@@ -142,7 +142,7 @@ class _Matching:
         name, codes = self.columns[place], self.new[:, place]
         if name not in self.identity.identifiers or not says_only(name, "identifier", "key", "thing"):
             return False
-        return 2 * len(np.unique(codes[codes != GAP])) > (codes != GAP).sum()
+        return 2 * len(np.unique(codes[codes != GAP])) > len(codes[codes != GAP])
 
     def _counts_rows(self, name: str) -> bool:
         """By its looks alone. `weigh_numbering` has the last word."""
@@ -202,18 +202,27 @@ class _Matching:
         chance = np.exp((agrees & ~self.is_counter) @ np.log(self._rates))
         is_alike = ~differs.any(axis=1) | (chance < _CHANCE_WITH_SUPPORT)
         if not self.is_name[place] and self.is_name.any():  # the same number for the same name
-            is_alike = agrees[:, self.is_name].any(axis=1)
-        shared, alike = len(np.unique(new)), len(np.unique(new[is_alike]))
-        name, numbers = self.columns[place], self.frames[1][self.columns[place]].dropna()
-        if naming.is_key(name) and not as_text(numbers.iloc[0]).rstrip(".)").isdigit():
-            # P-1, P-2 are keys until they prove to start again, or to have moved to other rows.
-            codes = self.known[:, place][self.known[:, place] != GAP]
-            if len(np.unique(codes)) >= 0.9 * len(codes) or not is_counter(self.frames[0][name]):
-                moved = len(np.setdiff1d(new, new[is_alike | (differs.sum(axis=1) < 2)]))
-                return moved < max(0.3 * shared, 2) or not is_counter(self.frames[0][name])
+            is_alike = np.asarray(agrees[:, self.is_name].any(axis=1))
+        enough = max(0.3 * len(np.unique(new)), 2)
+        if self._is_presumed_key(place):
+            if self.identity.are_guesses and not is_counter(self.frames[0][self.columns[place]]):
+                return True
+            # Work in hand changes in many columns at once, but then others hold from row to row.
+            changed = agrees[differs.any(axis=1)][:, ~self.is_counter]
+            counts = changed.sum(axis=0)
+            holding = np.log(self._rates[~self.is_counter]) * counts * (counts >= 0.9 * len(changed))
+            moved = np.setdiff1d(new, new[is_alike | (differs.sum(axis=1) < 3)])
+            return bool(len(moved) < enough or holding.sum() < np.log(_CHANCE))
         matched = np.flatnonzero(self.known_of != NEW)
         ours, theirs = self.known[self.known_of[matched], place], self.new[matched, place]
-        return bool((ours == theirs)[(ours != GAP) & (theirs != GAP)].all()) and alike >= max(0.3 * shared, 2)
+        is_stable = (ours == theirs)[(ours != GAP) & (theirs != GAP)].all()
+        return bool(is_stable and len(np.unique(new[is_alike])) >= enough)
+
+    def _is_presumed_key(self, place: int) -> bool:
+        """P-1, P-2 under "ID" are keys, unless they have been seen to start again."""
+        name, codes = self.columns[place], self.known[:, place][self.known[:, place] != GAP]
+        is_bare = as_text(self.frames[1][name].dropna().iloc[0]).rstrip(".)").isdigit()
+        return naming.is_key(name) and not is_bare and len(np.unique(codes)) >= 0.9 * len(codes)
 
     def weigh_numbering(self) -> None:
         """Pairs rows apart from their numbers, unless those turn out to be a key after all."""
@@ -221,7 +230,7 @@ class _Matching:
         self.by_equal_cells(~self.is_counter)
         if self.identity.counters is not None:
             return
-        places = np.flatnonzero(self.is_counter & (self.is_name | self.is_key))
+        places = np.flatnonzero(self.is_counter & (self.is_name | self.is_key)).tolist()
         if keys := [place for place in places if self._keeps_its_rows(place)]:
             self.is_counter[keys], self.known_of = False, before
             self.by_equal_cells(~self.is_counter)

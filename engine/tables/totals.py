@@ -79,7 +79,7 @@ class _Candidate:
         elif statistic is not np.sum:
             tolerance += 0.5 if statistic is not len and value % 1 == 0 else 0.05
         numbers = self._numbers(column, mark)
-        return np.count_nonzero(numbers) > 1 and bool(abs(statistic(numbers) - value) <= tolerance)
+        return bool(np.count_nonzero(numbers) > 1 and abs(statistic(numbers) - value) <= tolerance)
 
     def _holding(self, statistic: Statistic, columns: list[int]) -> list[int]:
         return [one for one in columns if any(self._agrees(one, statistic, mark) for mark in ".,")]

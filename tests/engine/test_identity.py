@@ -96,3 +96,9 @@ def test_a_heading_that_gains_a_unit_overrules_the_one_that_was_named(tmp_path):
     project = project_from(path, options=ReadOptions(units={"Effort": "days"}))
     path.write_text(text(ALL[12:13]))
     assert project_from(path, project).cases.effort[12] == ALL["Effort (hours)"][12] / 8
+
+
+def test_keys_hold_although_every_row_has_changed_in_several_columns():
+    rows = NAMELESS[:12].assign(Defects=1)
+    later = rows.assign(**{name: rows[name] + 1 for name in ("Size", "Defects", "Effort (hours)")})
+    assert outcome(text(later, "Project ID"), project_from(text(rows, "Project ID"))) == (0, 12)
