@@ -55,13 +55,19 @@ def _with(cases: CaseBase, column: Column, values: pd.Series | None = None) -> C
 
 
 def put_values(cases: CaseBase, name: str, rows: Sequence[int], new: pd.Series) -> CaseBase:
-    column = cases.column(name)
-    values, new = share_levels(column, cases.frame[name], new)
-    array = values.array.copy()
-    places = np.asarray(rows, dtype=int)
-    array[places] = new.array
-    provenance = cases.provenance.overwritten(name, cases.ids[places])
-    return _with(replace(cases, provenance=provenance), column, pd.Series(array))
+    return put_columns(cases, {name: (rows, new)})
+
+
+def put_columns(cases: CaseBase, changes: Mapping[str, tuple[Sequence[int], pd.Series]]) -> CaseBase:
+    """New values for some rows of each column. The frame is built once, however many columns change."""
+    frame, provenance = cases.frame.copy(deep=False), cases.provenance
+    for name, (rows, cells) in changes.items():
+        values, new = share_levels(cases.column(name), cases.frame[name], cells)
+        array, places = values.array.copy(), np.asarray(rows, dtype=int)
+        array[places] = new.array
+        frame[name] = pd.Series(array)
+        provenance = provenance.overwritten(name, cases.ids[places])
+    return replace(cases, frame=frame, provenance=provenance)
 
 
 def _noting_edits(before: CaseBase, after: CaseBase, name: str, rows: Sequence[int]) -> CaseBase:

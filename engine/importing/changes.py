@@ -56,6 +56,11 @@ class Changes:
     def added(self) -> Ints:
         return np.flatnonzero((self.known_of == NEW) & ~self.is_left_out)
 
+    def taken_in(self, name: str) -> Ints:
+        """The table's rows whose cell in this column enters the project."""
+        cells = self.cells.get(name)
+        return np.concatenate([self.added, cells.rows[cells.is_taken]]) if cells else self.added
+
     @cached_property
     def updated(self) -> Ints:
         return np.unique(

@@ -8,9 +8,9 @@ import pandas as pd
 
 from engine.cases import editing
 from engine.cases.casebase import CaseBase, included
-from engine.cases.cells import levels_of, plain_value, read_cells, read_stored, share_levels, speller
+from engine.cases.cells import Value, levels_of, plain_value, read_cells, read_stored, share_levels, speller
 from engine.cases.identity import NEW, Identity
-from engine.cases.provenance import Former
+from engine.cases.provenance import Former, Provenance
 from engine.cases.reasons import Reason
 from engine.cases.roles import reconsider_roles
 from engine.cases.rows import AUTOMATIC, rows_that_are_not_cases
@@ -114,43 +114,44 @@ def _with_new_columns(
     return cases
 
 
-def _with_cells(cases: CaseBase, changes: Changes, table: Table, rows: Ints) -> CaseBase:
-    """`rows` says where each of the table's rows goes."""
-    for name in map(str, changes.table.columns):
-        new, cells, taken = changes.table[name], changes.cells.get(name), changes.added
-        edits = dict(cases.provenance.edits.get(name, {}))
-        # An edit lasts as long as it differs from the file, and remembers what the file says now.
-        for case in (
-            cases.ids[rows[(changes.known_of != NEW) & new.notna().to_numpy()]].tolist() if edits else ()
-        ):
+def _edits_after(cases: CaseBase, changes: Changes, name: str, rows: Ints) -> dict[int, Value | None]:
+    """An edit lasts as long as it differs from the file, and remembers what the file says now."""
+    new, edits = changes.table[name], dict(cases.provenance.edits.get(name, {}))
+    if edits:
+        is_said_again = (changes.known_of != NEW) & new.notna().to_numpy()
+        for case in cases.ids[rows[is_said_again]].tolist():
             edits.pop(case, None)
-        if cells:
-            kept, taken = cells.rows[~cells.is_taken], np.concatenate([taken, cells.rows[cells.is_taken]])
-            edits |= zip(
-                cases.ids[rows[kept]].tolist(), map(plain_value, new.iloc[kept].tolist()), strict=True
-            )
-        if len(taken):
-            cases = _keeping_text(
-                editing.put_values(cases, name, rows[taken].tolist(), new.iloc[taken]),
-                table,
-                name,
-                taken,
-                rows,
-            )
-        if edits != cases.provenance.edits.get(name, {}):
-            cases = replace(cases, provenance=cases.provenance.with_edits(name, edits))
-    return cases
+    if cells := changes.cells.get(name):
+        kept = cells.rows[~cells.is_taken]
+        edits |= zip(cases.ids[rows[kept]].tolist(), map(plain_value, new.iloc[kept].tolist()), strict=True)
+    return edits
 
 
-def _keeping_text(cases: CaseBase, table: Table, name: str, taken: Ints, rows: Ints) -> CaseBase:
-    if name not in table.written or cases.column(name).kind is Kind.TEXT:
-        return cases
-    former = dict(cases.provenance.former.get(name, {}))
-    texts = table.written[name][table.written[name].index.isin(taken)]
-    texts = texts.set_axis(cases.ids[rows[texts.index]])
+def _keeping_text(provenance: Provenance, name: str, texts: pd.Series) -> Provenance:
+    """`texts` is what the file wrote, by the cases' ids, so that a change of kind can give it back."""
+    former = dict(provenance.former.get(name, {}))
     earlier = former.get(Kind.TEXT, Former(Column(name, Kind.TEXT, Role.IGNORED), texts.iloc[:0]))
     former[Kind.TEXT] = replace(earlier, values=pd.concat([earlier.values, texts]))
-    return replace(cases, provenance=cases.provenance.with_former(name, former))
+    return provenance.with_former(name, former)
+
+
+def _with_cells(cases: CaseBase, changes: Changes, table: Table, rows: Ints) -> CaseBase:
+    """`rows` says where each of the table's rows goes."""
+    names = list(map(str, changes.table.columns))
+    taken = {name: found for name in names if len(found := changes.taken_in(name))}
+    if taken:
+        values = {
+            name: (rows[found].tolist(), changes.table[name].iloc[found]) for name, found in taken.items()
+        }
+        cases = editing.put_columns(cases, values)
+    provenance = cases.provenance
+    for name in names:
+        if (edits := _edits_after(cases, changes, name, rows)) != provenance.edits.get(name, {}):
+            provenance = provenance.with_edits(name, edits)
+        if name in taken and name in table.written and cases.column(name).kind is not Kind.TEXT:
+            texts = table.written[name][table.written[name].index.isin(taken[name])]
+            provenance = _keeping_text(provenance, name, texts.set_axis(cases.ids[rows[texts.index]]))
+    return cases if provenance is cases.provenance else replace(cases, provenance=provenance)
 
 
 def _with_verdicts(before: CaseBase, after: CaseBase, rows: Ints) -> CaseBase:

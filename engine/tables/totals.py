@@ -26,7 +26,7 @@ _STATISTICS: dict[str, Statistic] = {
 }
 FOOT = 6  # rows at the end, where any row may be a total
 _COLUMNS_TRIED = 25  # enough to tell a row of sums, however wide the table
-_MOST_UNLABELLED, _MOST_SHAPES, _MOST_NESTED = 300, 20, 12
+_MOST_MISSES, _MOST_SHAPES, _MOST_NESTED = 300, 20, 12
 # So many digits do not agree by chance, as 100 + 200 = 300 does: by themselves, or with another sign of a total.
 _TELLING_DIGITS, _SUPPORTING_DIGITS = 6, 4
 
@@ -113,11 +113,12 @@ class _Candidate:
         return not is_measurement(self._cells[self._parts[0], column])
 
     def _lacks_a_name(self) -> bool:
-        """It leaves the first column empty, or one whose words differ from row to row."""
+        """It leaves empty a column whose cells differ from row to row: the first one, or one of words."""
         top = self._cells[self._parts[:200]]
         first = (top != "").all(axis=0).argmax()
         return any(
-            column == first or (self._holds_words(column) and len(set(top[:, column])) == len(top) > 2)
+            len(set(top[:, column])) == len(top)
+            and (column == first or (len(top) > 2 and self._holds_words(column)))
             for column in self._blanks
         )
 
@@ -156,8 +157,13 @@ class _Candidate:
             return bool(has_support and self._sums)
         if self.is_labelled:
             return bool(self._sums) or ("sum" in meanings and self._exceeds_its_parts())
-        if not label and self._lacks_a_name():
-            return bool(self._sums) or (not self._columns and UNCALCULATED in self._row)
+        if not label and self._blanks:
+            if not self._columns:
+                return UNCALCULATED in self._row
+            if self.digits >= _SUPPORTING_DIGITS - 1 or (
+                self._sums == self._columns and self._lacks_a_name()
+            ):
+                return True
         if len(self._parts) < 3 or not self._sums:
             return False
         # Any other label is a project's name, unless the figures leave no doubt.
@@ -196,7 +202,8 @@ def _subtotals(cells: Objects, series: Ints, order: Ints) -> list[int]:
 def _single_totals(cells: Objects, suspects: Bools, is_case: Bools) -> Iterator[int]:
     """Each covers the rows since the last total. After another, or at the end, it may cover several groups."""
     cases, count = np.empty(len(cells), dtype=int), 0  # those so far
-    starts, place = [0], 0  # where their groups begin
+    starts = [0]  # where their groups begin
+    place = misses = 0
     for row in np.flatnonzero(suspects | ~is_case).tolist():
         cases[count : count + row - place] = np.arange(place, row)
         count, place = count + row - place, row + 1
@@ -204,8 +211,10 @@ def _single_totals(cells: Objects, suspects: Bools, is_case: Bools) -> Iterator[
         if starts[-1] == count or row >= len(cells) - FOOT:
             tried |= {0, *starts[-_MOST_NESTED:]}
         groups = [cases[start:count] for start in sorted(tried) if start < count]
+        if misses > _MOST_MISSES and row < len(cells) - FOOT:  # or each "Max" would read the whole table
+            groups = []
         if is_case[row] and not any(_Candidate(cells, row, parts).is_total() for parts in groups):
-            cases[count], count = row, count + 1
+            cases[count], count, misses = row, count + 1, misses + 1
             continue
         starts += [count] * (count > starts[-1])
         if is_case[row]:
@@ -223,7 +232,7 @@ def find_totals(cells: Objects, filled: Bools) -> list[int]:
             order = rows[is_case]
             is_case[_subtotals(cells, series, order) or _subtotals(cells, series, order[::-1])] = False
     suspects = is_marked | (rows >= len(cells) - FOOT)
-    suspects[np.flatnonzero(first > np.median(first))[:_MOST_UNLABELLED]] = True
+    suspects[np.flatnonzero(first > np.median(first))[: _MOST_MISSES // 2]] = True
     is_case[list(_single_totals(cells, suspects, is_case))] = False
     # What stands on top sums up the rest, now that the totals below it are known.
     for row in rows[is_case][:FOOT].tolist():

@@ -45,6 +45,7 @@ def test_totals_of_other_shapes(lines):
     "text",
     [
         "Size,Language\n100,Java\n200,Java\n300,\n",
+        "Type,Points,Hours\nBug,3,16\nStory,5,20\n,8,1\n",
         "Project,Size,Team\nA,100,2\nB,200,3\nMax,200,3\n",
         "Project,Size\nSmall,100\nLarge,300\nAverage,200\n",
         "Project,Size,Language\nCore,100,Java\nExtras,200,Java\nAll,300,Java\n",
