@@ -29,13 +29,26 @@ def is_counter(values: pd.Series) -> bool:
     return bool(0 <= numbers[0] <= 1 + is_unbroken and len(numbers) >= 0.8 * numbers[-1])
 
 
+def start_alike(first: pd.Series, second: pd.Series) -> bool:
+    """Whether both count up from the same number, such as 1001, with few missing."""
+    runs = [np.unique(numbers) for one in (first, second) if (numbers := serial_numbers(one)) is not None]
+    are_dense = all(len(run) >= max(0.8 * float(np.ptp(run) + 1), 3) for run in runs)
+    return len(runs) == 2 and are_dense and runs[0][0] == runs[1][0]
+
+
 def restarts(values: pd.Series, sources: list[pd.Series]) -> int:
     """If it counts from the start again for each source: how far it typically gets. Otherwise 0.
 
     The sources are runs of rows, or the values of another column.
     """
     numbers = serial_numbers(values)
-    if numbers is None or len(numbers) < len(values) or values.is_unique or not is_counter(values):
+    if (
+        numbers is None
+        or len(numbers) < len(values)
+        or values.is_unique
+        or numbers.min() > 1
+        or not is_counter(values)
+    ):
         return 0
     runs = pd.Series(np.cumsum(np.diff(numbers, prepend=np.inf) <= 0))
     for source in (runs, *sources):

@@ -14,7 +14,7 @@ import pandas as pd
 from engine.cases import naming
 from engine.cases.casebase import CaseBase
 from engine.cases.cells import as_numbers
-from engine.cases.counters import is_counter
+from engine.cases.counters import is_counter, start_alike
 from engine.cases.reasons import Reason
 from engine.cases.schema import Role
 from engine.runtime.arrays import Bools, Floats, Ints
@@ -129,6 +129,9 @@ class _Matching:
         if counters is None:
             counters = tuple(name for name in self.columns if self._counts_rows(name))
         self.is_counter = self._marking(counters)
+        self.is_on_trust = self._marking(
+            []
+        )  # counters that serve as keys, as far as they have kept their rows
 
     def _marking(self, names: Iterable[str | None]) -> Bools:
         marked = set(names)
@@ -147,11 +150,12 @@ class _Matching:
     def _counts_rows(self, name: str) -> bool:
         """By its looks alone. `weigh_numbering` has the last word."""
         known, new = (frame[name] for frame in self.frames)
-        if name != self.identity.name:
-            return (name in self.identity.identifiers or naming.is_identifier(name)) and is_counter(new)
-        return is_counter(new) or (
-            naming.is_numbering(name) and not naming.is_key(name) and is_counter(known)
-        )
+        is_name = name == self.identity.name
+        if not is_name and name not in self.identity.identifiers and not naming.is_identifier(name):
+            return False
+        if is_counter(new) or (known.dtype == float and start_alike(known, new)):
+            return True
+        return is_name and naming.is_numbering(name) and not naming.is_key(name) and is_counter(known)
 
     @cached_property
     def _cell_hashes(self) -> tuple[Ints, Ints]:
@@ -219,10 +223,11 @@ class _Matching:
         return bool(is_stable and len(np.unique(new[is_alike])) >= enough)
 
     def _is_presumed_key(self, place: int) -> bool:
-        """P-1, P-2 under "ID" are keys, unless they have been seen to start again."""
+        """P-1, P-2 or 1001, 1002 under "ID" are keys, unless they have been seen to start again."""
         name, codes = self.columns[place], self.known[:, place][self.known[:, place] != GAP]
-        is_bare = as_text(self.frames[1][name].dropna().iloc[0]).rstrip(".)").isdigit()
-        return naming.is_key(name) and not is_bare and len(np.unique(codes)) >= 0.9 * len(codes)
+        numbers = self.frames[1][name].dropna()
+        is_plain_count = as_text(numbers.iloc[0]).rstrip(".)").isdigit() and is_counter(numbers)
+        return naming.is_key(name) and not is_plain_count and len(np.unique(codes)) >= 0.9 * len(codes)
 
     def weigh_numbering(self) -> None:
         """Pairs rows apart from their numbers, unless those turn out to be a key after all."""
@@ -233,6 +238,7 @@ class _Matching:
         places = np.flatnonzero(self.is_counter & (self.is_name | self.is_key)).tolist()
         if keys := [place for place in places if self._keeps_its_rows(place)]:
             self.is_counter[keys], self.known_of = False, before
+            self.is_on_trust[[place for place in keys if not self._is_presumed_key(place)]] = True
             self.by_equal_cells(~self.is_counter)
 
     def _compare(self, known: Ints, new: Ints) -> tuple[Bools, Bools]:
@@ -255,7 +261,10 @@ class _Matching:
         is_unlike, is_later = (differing >= 3) & (differing > 2 * agreeing), apart >= _ANOTHER_YEAR
         name = self.columns[place]
         if naming.is_key(name) or self.is_key[place]:
-            has_same_name = agrees[:, self.is_name].any(axis=1) & ~self.is_name[place]
+            is_other_name = self.is_name & ~self.is_name[place]
+            has_same_name, is_renamed = (side[:, is_other_name].any(axis=1) for side in (agrees, differs))
+            if self.is_on_trust[place] and is_other_name.any():
+                return np.asarray(is_renamed & (differing > agreeing))
             may_start_again = is_counter(self.frames[1][name]) or not naming.is_key(name)
             is_another = np.where(
                 np.isnan(apart), is_unlike & may_start_again, is_later & (differing > agreeing)
@@ -273,10 +282,13 @@ class _Matching:
 
     def by_identifier(self, place: int) -> None:
         known, new = self._namesakes(place, *self.left())
-        if self.is_name[place]:  # two keys are two projects, unless nothing else differs
+        if self.is_name[place]:
+            # Two keys are two projects, unless nothing else differs, or the table shows that keys were reissued.
             differs = self._compare(known, new)[1]
-            is_possible = ~differs[:, self.is_key].any(axis=1) | ~differs[:, ~self.is_key].any(axis=1)
-            known, new = known[is_possible], new[is_possible]
+            has_other_key = differs[:, self.is_key & ~self.is_on_trust].any(axis=1)
+            is_reissued = has_other_key & ~differs[:, ~self.is_key].any(axis=1)
+            if is_reissued.sum() < max(has_other_key.sum() / 2, 2):
+                known, new = known[is_reissued | ~has_other_key], new[is_reissued | ~has_other_key]
         is_another = self._are_other_projects(place, known, new) & (not self.identity.are_guesses)
         agrees, differs = self._compare(known, new)
         merit = agrees.sum(axis=1) - differs.sum(axis=1)
@@ -312,14 +324,14 @@ class _Matching:
 
     def by_likeness(self) -> None:
         left = self.left()
+        self.is_counter |= self.is_on_trust  # a row that was inserted has moved those below it
         if not all(map(len, left)) or self.is_counter.all():
             return
         known, new = self._candidates(*left)
         agrees, differs = self._compare(known, new)
         agreeing, differing = agrees.sum(axis=1), differs.sum(axis=1)
-        is_close = (
-            (agreeing > 0) & (differing <= np.maximum(agreeing // 2, 1)) & ~np.isin(new, list(self.doubts))
-        )
+        is_doubted = np.isin(new, list(self.doubts)) & agrees[:, self.is_name | self.is_key].any(axis=1)
+        is_close = (agreeing > 0) & (differing <= np.maximum(agreeing // 2, 1)) & ~is_doubted
         # Two names are two projects, unless a full export shows one renamed.
         may_be_renamed = self.is_full_export and not naming.is_key(self.identity.name or "")
         is_close &= ~differs[:, self.is_name].any(axis=1) | (may_be_renamed & (differing == 1))
@@ -348,6 +360,7 @@ def match_rows(
     for identifiers in (matching.is_key, matching.is_name):
         for place in np.flatnonzero(identifiers & ~matching.is_counter).tolist():
             matching.by_identifier(place)
+    counters = matching.names_of(matching.is_counter)
     matching.by_likeness()
     doubts = {row: known for row, known in matching.doubts.items() if matching.known_of[row] == NEW}
-    return Matches(matching.known_of, doubts, matching.names_of(matching.is_counter), renumbered)
+    return Matches(matching.known_of, doubts, counters, renumbered)

@@ -126,8 +126,8 @@ def _carries_on_numbering(planned: pd.Series, past: pd.Series, among: Bools) -> 
     return numbers is not None and earlier is not None and past.is_unique and numbers.min() > earlier.min()
 
 
-def cases_of(projects: Sequence[PlannedProject], cases: CaseBase, among: Bools) -> dict[int, PlannedProject]:
-    """Which of the marked rows are these projects."""
+def _match(projects: Sequence[PlannedProject], cases: CaseBase, among: Bools) -> dict[int, int]:
+    """Each marked row that is one of the projects, with that project's place."""
     if not projects or not among.any():
         return {}
     name = Identity.of(cases).name
@@ -137,7 +137,21 @@ def cases_of(projects: Sequence[PlannedProject], cases: CaseBase, among: Bools) 
     if name and _carries_on_numbering(known[name], cases.frame[name], among):
         identity = replace(identity, counters=())
     found = match_rows(known, rows, identity, among).known_of
-    return {row: projects[found[row]] for row in np.flatnonzero(found >= 0).tolist()}
+    return {row: int(found[row]) for row in np.flatnonzero(found >= 0).tolist()}
+
+
+def cases_of(projects: Sequence[PlannedProject], cases: CaseBase, among: Bools) -> dict[int, PlannedProject]:
+    """Which of the marked rows are these projects."""
+    found = _match(projects, cases, among)
+    # The history may know a renamed project, or the second "Upgrade", by the name that its file gave it.
+    ended = set(found.values())
+    renamed = [
+        n for n, one in enumerate(projects) if n not in ended and one.imported_name not in ("", one.name)
+    ]
+    as_imported = [changed(projects[n], name=projects[n].imported_name) for n in renamed]
+    is_left = among & ~np.isin(np.arange(len(among)), list(found))
+    found |= {row: renamed[place] for row, place in _match(as_imported, cases, is_left).items()}
+    return {row: projects[place] for row, place in found.items()}
 
 
 def _plain(values: pd.Series) -> pd.Series:

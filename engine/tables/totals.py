@@ -24,6 +24,7 @@ _STATISTICS: dict[str, Statistic] = {
     "tally": len,
     "spread": lambda values: float(np.std(values, ddof=1)),
 }
+_DASHES = frozenset(["-", "--", "–", "—"])
 FOOT = 6  # rows at the end, where any row may be a total
 _COLUMNS_TRIED = 25  # enough to tell a row of sums, however wide the table
 _MOST_MISSES, _MOST_SHAPES, _MOST_NESTED = 300, 20, 12
@@ -58,7 +59,8 @@ class _Candidate:
     """One row of a table, and the rows that it might sum up."""
 
     def __init__(self, cells: Objects, row: int, parts: Ints) -> None:
-        self._cells, self._row, self._parts = cells, cells[row], parts
+        self._cells, self._parts = cells, parts
+        self._row = np.where([cell in _DASHES for cell in cells[row]], "", cells[row])
         numeric = (column for column, cell in enumerate(self._row) if _value(cell, "."))
         self._columns = list(islice(numeric, _COLUMNS_TRIED))
         texts = (as_text(cell) for cell in self._row if not is_measurement(cell))
@@ -136,6 +138,17 @@ class _Candidate:
         is_plain = is_unlikely_by_chance or any(map(self._holds_words, self._blanks))
         return UNCALCULATED in self._row or (is_plain and 2 * fitting > len(self._columns))
 
+    def _is_nameless_total(self) -> bool:
+        """Small whole numbers add up by chance, so a gap beside them is not enough."""
+        if not self._columns:
+            return UNCALCULATED in self._row
+        if self._sums == self._columns and (len(self._parts) > 3 or self._lacks_a_name()):
+            return True
+        if self.digits >= _SUPPORTING_DIGITS - 1:
+            return True
+        are_large = sum((_value(self._row[column], ".") or 0) >= 100 for column in self._columns) > 1
+        return are_large and self._lacks_a_name() and self._holding(np.mean, self._columns) == self._columns
+
     def sums_its_group(self) -> bool:
         """As one of a series of subtotals, which may be of a single row."""
         if len(set(self._words)) > 2 or not self._columns:
@@ -157,13 +170,8 @@ class _Candidate:
             return bool(has_support and self._sums)
         if self.is_labelled:
             return bool(self._sums) or ("sum" in meanings and self._exceeds_its_parts())
-        if not label and self._blanks:
-            if not self._columns:
-                return UNCALCULATED in self._row
-            if self.digits >= _SUPPORTING_DIGITS - 1 or (
-                self._sums == self._columns and self._lacks_a_name()
-            ):
-                return True
+        if not label and self._blanks and self._is_nameless_total():
+            return True
         if len(self._parts) < 3 or not self._sums:
             return False
         # Any other label is a project's name, unless the figures leave no doubt.

@@ -102,3 +102,25 @@ def test_keys_hold_although_every_row_has_changed_in_several_columns():
     rows = NAMELESS[:12].assign(Defects=1)
     later = rows.assign(**{name: rows[name] + 1 for name in ("Size", "Defects", "Effort (hours)")})
     assert outcome(text(later, "Project ID"), project_from(text(rows, "Project ID"))) == (0, 12)
+
+
+@pytest.mark.parametrize("rows", [ALL, NAMELESS], ids=["named", "nameless"])
+def test_numbers_that_start_again_at_1001_or_make_room_for_a_row(rows):
+    project = project_from(text(rows[:12].assign(ID=range(1_001, 1_013))))
+    assert outcome(text(rows[12:].assign(ID=range(1_001, 1_013))), project) == (12, 0)
+    newer = rows.iloc[[*range(11), 20, 11]].assign(No=range(1, 14))
+    newer.loc[11, "Effort (hours)"] += 3
+    assert outcome(text(newer), project_from(text(rows[:12].assign(No=range(1, 13))))) == (1, 1)
+
+
+def test_keys_that_another_tool_has_reissued():
+    project = project_from(text(ALL[:12].assign(Key=[f"PRJ-{3 * n + 100}" for n in range(12)])))
+    newer = ALL[:14].assign(Key=[f"N-{7 * n + 5}" for n in range(14)])
+    newer.loc[1, "Effort (hours)"] += 3
+    assert outcome(text(newer), project) == (2, 12)
+
+
+def test_two_plans_of_one_name_both_finish():
+    rows = ALL[:14].assign(Project=[*ALL["Project"][:12], "Upgrade", "Upgrade"])
+    project = project_from(text(rows[12:].iloc[:, :-1]), project_from(text(rows[:12])), "planned")
+    assert drafted(text(rows), project).review.finished == {12: "Upgrade", 13: "Upgrade 2"}

@@ -32,6 +32,8 @@ def test_subtotals_above_or_below_their_groups(labels, order):
     [
         [*RETAIL, *BANK, "Σ,,,,20046"],
         [*RETAIL, *BANK, "Razem,,,,20046"],
+        [*RETAIL, *BANK, "-,-,-,-,20046"],
+        [*RETAIL, *BANK, OF_ALL, ",388.5,,5,3341"],
         ["Portfolio" + OF_ALL, *RETAIL, *BANK],
         [*RETAIL, *BANK, "Total" + OF_ALL, "Average,389,,5,3341", "Max,917,,9,7346", "Min,114,,2,902"],
         [RETAIL[0], "A Total,187,,3,1510", *RETAIL[1:], *BANK, "B Total,2144,,27,18536", "Total" + OF_ALL],
@@ -53,3 +55,7 @@ def test_totals_of_other_shapes(lines):
 )
 def test_a_few_plans_add_up_by_chance(text):
     assert len(drafted(text).preview) == 3
+
+
+def test_a_round_total_of_many_rows_needs_no_label():
+    assert len(drafted("Type,Size,Effort\n" + "Web,3,4\nApp,2,4\n" * 5 + ",,40\n").preview) == 10
