@@ -4,6 +4,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 EXAMPLE = FOLDER / "example.csv"
+BACKLOG_EXAMPLE = FOLDER / "backlog-example.csv"
 ICONS = FOLDER / "icons"
 STYLE_SHEET = FOLDER / "style.qss"
 REPORT_TEMPLATE = FOLDER / "report.html"

@@ -19,6 +19,7 @@ from engine.cases.own_estimate import find_own_estimate
 from engine.errors import InputError, listed, quoted
 from engine.features.encoding import as_frame, encode_frame
 from engine.features.history import FEWEST_CASES, History
+from engine.features.kinds.text import with_prose
 from engine.ranges.spread import Spread
 from engine.recipe import DEFAULT_RECIPE, REFERENCES, Recipe
 from engine.runtime.arrays import Floats
@@ -58,6 +59,9 @@ class EffortEstimator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     directions : dict of str to {"rising", "falling", "free", "auto"}, optional
         For numbers and ordered categories, by name: which way effort may go as they grow. By default it may only
         rise where the history shows it rising. Only a recipe with the "adjusted" adaptation heeds them.
+    text : sequence of str, optional
+        The columns that hold titles or descriptions, which are compared by their words. By default, those of
+        strings that mostly differ and have several words. Any other strings are categories.
 
     Attributes
     ----------
@@ -80,10 +84,12 @@ class EffortEstimator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         recipe: Recipe | str = DEFAULT_RECIPE,
         seed: int = 0,
         directions: Mapping[str, str] | None = None,
+        text: Sequence[str] | None = None,
     ) -> None:
         self.recipe = recipe
         self.seed = seed
         self.directions = directions
+        self.text = text
 
     def _method(self) -> object:
         """What `recipe` stands for. Nothing is checked before `fit`."""
@@ -148,8 +154,8 @@ class EffortEstimator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         Parameters
         ----------
         X : DataFrame, dict of columns, or array-like of shape (n_projects, n_features)
-            At least three projects. Every column is a feature: numeric, a date, categorical (or text) or
-            ordered categorical. Gaps are NaN. A sparse matrix is made dense.
+            At least three projects. Every column is a feature: numeric, a date, categorical, ordered
+            categorical or text. Gaps are NaN. A sparse matrix is made dense.
         y : array-like of shape (n_projects,)
             Their efforts, above zero, in any unit.
         groups : array-like of shape (n_projects,), optional
@@ -178,7 +184,7 @@ class EffortEstimator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         """
         method, frame = as_method(self.recipe), as_frame(X)
         _check_shapes(frame, y)
-        history = History.of(frame, y, groups, dates=dates, directions=self.directions)
+        history = History.of(with_prose(frame, self.text), y, groups, dates=dates, directions=self.directions)
         history = replace(
             history, own_estimate=find_own_estimate(frame, history.effort[history.rows.argsort()])
         )
@@ -299,7 +305,10 @@ class EffortEstimator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def make_estimator(
-    name: Recipe | str = DEFAULT_RECIPE, seed: int = 0, directions: Mapping[str, str] | None = None
+    name: Recipe | str = DEFAULT_RECIPE,
+    seed: int = 0,
+    directions: Mapping[str, str] | None = None,
+    text: Sequence[str] | None = None,
 ) -> EffortEstimator:
     """Make an estimator of effort.
 
@@ -312,6 +321,8 @@ def make_estimator(
         The same seed gives the same estimates.
     directions : dict of str to {"rising", "falling", "free", "auto"}, optional
         Which way effort may go as each named input grows; see `EffortEstimator`.
+    text : sequence of str, optional
+        The columns of titles and descriptions; see `EffortEstimator`.
 
     Returns
     -------
@@ -329,4 +340,4 @@ def make_estimator(
     >>> make_estimator("median").fit({"size": [10, 20, 30]}, [100, 200, 600]).predict({"size": [99]})
     array([200.])
     """
-    return EffortEstimator(as_method(name), seed, directions)
+    return EffortEstimator(as_method(name), seed, directions, text)

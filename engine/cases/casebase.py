@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from engine.cases.cells import as_numbers, levels_of
+from engine.cases.counters import serial_numbers
 from engine.cases.durations import as_durations, duration_label
 from engine.cases.filters import RowFilter
 from engine.cases.own_estimate import find_own_estimate
@@ -21,12 +22,13 @@ from engine.cases.targets import EFFORT, Target
 from engine.errors import InputError, counted, quoted
 from engine.features.direction import Direction
 from engine.features.history import FEWEST_CASES, History, Work
+from engine.features.kinds.text import with_prose
 from engine.runtime.arrays import Bools, Floats, Ints, Objects
 from engine.runtime.memo import cached_property
-from engine.tables.labels import as_text
+from engine.tables.labels import as_text, as_title
 from engine.tables.options import Kind
 from engine.units import effort_label, is_time
-from engine.vocabulary.fields import Fields
+from engine.vocabulary.fields import WORDING, Fields
 
 NO_EFFORT = "No effort, or not above zero"
 NOTHING_FINISHED = "Nothing is finished, so there is nothing to learn from. Export the finished items too."
@@ -210,6 +212,19 @@ class CaseBase:
         name = self._names[row]
         return f"Row {row + 1}" if pd.isna(name) else as_text(name)
 
+    @cached_property
+    def title_column(self) -> str | None:
+        """The text feature that says in a line what a case is, unless its name does."""
+        texts = [one.name for one in self.features if one.kind is Kind.TEXT and one.name != WORDING]
+        return next((name for name in (*self.fields.all("title", "name"), *texts) if name in texts), None)
+
+    def title_of(self, row: int) -> str:
+        return as_title(self._titles[row]) if self.title_column else ""
+
+    @cached_property
+    def _titles(self) -> Objects:
+        return self.frame[self.title_column].to_numpy(dtype=object)
+
     @property
     def obstacle(self) -> str | None:
         """What stands in the way of any estimate."""
@@ -238,6 +253,7 @@ class CaseBase:
             groups = pd.factorize(self.frame[group.name].iloc[rows], sort=True)[0]
             groups = np.where(groups < 0, groups.max() + 1 + np.arange(len(rows)), groups)  # a gap is alone
         features = self.frame[[column.name for column in self.features]].iloc[rows]
+        features = with_prose(features, [column.name for column in self.features if column.kind is Kind.TEXT])
         return Training(features.reset_index(drop=True), self.effort[rows], groups, rows)
 
     @cached_property
@@ -245,6 +261,14 @@ class CaseBase:
         """Those that the user has set. One rests while its column is no ordered feature."""
         columns = (column for column in self.columns if column.may_have_direction)
         return {column.name: column.direction for column in columns if column.direction is not Direction.AUTO}
+
+    def _order_of_keys(self) -> Floats | None:
+        """A tracker numbers its items as they are created, so without dates their keys give the order of time."""
+        name = self.with_role(Role.NAME)
+        if name is None or not self.fields.are_of_items or name.name not in self.fields.all("key"):
+            return None
+        keys = self.frame[name.name].iloc[self.training.rows]
+        return None if keys.isna().any() else serial_numbers(keys)
 
     @cached_property
     def history(self) -> History:
@@ -261,7 +285,7 @@ class CaseBase:
             training.features,
             training.effort,
             training.groups,
-            dates=dates,
+            dates=self._order_of_keys() if dates is None else dates,
             directions=work.directions,
             own_estimate=work.own_estimate,
         )

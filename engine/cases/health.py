@@ -109,7 +109,7 @@ def influence(cases: CaseBase) -> dict[str, float]:
     step = -(-len(training.effort) // _SAMPLE)
     log_effort = np.log(training.effort[::step])
     strengths = {}
-    for column in cases.features:
+    for column in (column for column in cases.features if column.kind is not Kind.TEXT):
         values = as_numbers(training.features[column.name])[::step]
         if column.kind in (Kind.CATEGORY, Kind.SEVERAL):
             strengths[column.name] = _group_strength(
@@ -137,6 +137,9 @@ def _hindsight(cases: CaseBase) -> Iterator[Finding]:
     for name, strength in list(influence(cases).items())[:3]:
         is_known = (
             naming.is_size(name) or naming.is_forecast(name) or cases.column(name).reason == CHOSEN_BY_USER
+        )
+        is_known |= cases.fields.are_of_items and name in cases.fields.all(
+            "type", "priority", "points", "scrum_effort"
         )
         if strength > 0.3 and not is_known and not cases.is_synthetic:
             remedy = _role_remedy("No", [name], Role.AFTERWARDS, Reason("answered-afterwards"))
@@ -187,8 +190,14 @@ def _outliers(cases: CaseBase) -> Iterator[Finding]:
 
 def _gaps(cases: CaseBase) -> Iterator[Finding]:
     features = cases.training.features
+    # A tracker's bugs have no points, and that is no fault.
+    sizes = [*point_columns(cases), *cases.fields.all("estimate")] if cases.fields.are_of_items else []
     for key, names, what in (
-        ("gaps", features.columns[features.isna().mean() > 0.5], "More than half empty"),
+        (
+            "gaps",
+            features.columns[features.isna().mean() > 0.5].difference(sizes, sort=False),
+            "More than half empty",
+        ),
         (
             "constant",
             features.columns[(features.nunique(dropna=False) == 1) & features.notna().all()],
@@ -205,7 +214,7 @@ def _gaps(cases: CaseBase) -> Iterator[Finding]:
 def _codes(cases: CaseBase) -> Iterator[Finding]:
     def may_be_codes(column: Column) -> bool:
         values = np.unique(cases.training.features[column.name].dropna())
-        is_amount = column.unit or naming.is_amount(column.name)
+        is_amount = column.unit or naming.is_amount(column.name) or column.name in point_columns(cases)
         return (
             3 <= len(values) <= 8
             and bool((values % 1 == 0).all())

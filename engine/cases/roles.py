@@ -19,6 +19,7 @@ from engine.cases.schema import Column, Role
 from engine.features.history import FEWEST_CASES
 from engine.tables.options import Kind
 from engine.vocabulary import mentions, names_identifier
+from engine.vocabulary.fields import has_sign
 
 _LEAST_LIKENESS = 1.5
 _LEAST_FILLED = 0.25
@@ -106,7 +107,12 @@ def plain_role(column: Column, values: pd.Series, *, is_fair: bool = False) -> t
     """The role of a column that is neither the effort, an identifier nor a date. `is_fair` overrules its name."""
     filled = values.count()
     if column.kind is Kind.TEXT:
-        return Role.IGNORED, Reason("free-text")
+        # Notes and comments are often written afterwards, so only what is named as a description is used.
+        if not (is_fair or has_sign(column.name, "wording")) or has_sign(column.name, "activity"):
+            return Role.IGNORED, Reason("free-text")
+        if filled < _LEAST_FILLED * len(values):
+            return Role.IGNORED, Reason("almost-empty" if filled else "empty")
+        return Role.FEATURE, Reason("wording")
     if not is_fair and (reason := naming.hindsight(column.name, column.kind is Kind.NUMBER)):
         return Role.AFTERWARDS, reason
     if unfinished_rows(column.name, values):

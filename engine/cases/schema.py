@@ -35,8 +35,6 @@ class Role(StrEnum):
                 return kind is Kind.NUMBER
             case Role.DATE | Role.DURATION:
                 return kind in (Kind.DATE, Kind.NUMBER)
-            case Role.FEATURE:
-                return kind is not Kind.TEXT
         return True
 
 

@@ -11,6 +11,7 @@ from engine.analogy.stages import Stages
 from engine.cases.cells import Value
 from engine.errors import counted
 from engine.features.history import History
+from engine.features.kinds.text import text_columns
 from engine.project.estimate import Driver
 from engine.recipe import ADAPTATIONS
 from engine.runtime.arrays import Floats
@@ -18,6 +19,7 @@ from engine.trend.trend import Trend
 from engine.weighting.explainer import Explainer
 
 _MOST_NAMED = 5
+WORDING = "The wording"
 DRIFT = "Drift over time"
 
 
@@ -47,13 +49,24 @@ class Explanation:
                 self.model.base,
                 self.model.values(np.where(unknown, self.cases.typical, values)[None])[0],
             )
-        order = [column for column in np.argsort(-np.abs(shares), kind="stable") if not unknown[column]]
+        texts = [column for column in text_columns(self.cases) if not unknown[column]]
+        if texts:  # a title and its description are one bar
+            shares[texts] = [shares[texts].sum(), *[0] * len(texts[1:])]
+        order = [
+            column
+            for column in np.argsort(-np.abs(shares), kind="stable")
+            if not unknown[column] and column not in texts[1:]
+        ]
         # Unknown inputs get a bar of their own only where what is inferred for them matters.
         is_notable = abs(shares[unknown].sum()) > 0.05 * np.abs(shares).sum()
-        named = order[:_MOST_NAMED]
-        minor = order[_MOST_NAMED:] + ([] if is_notable else np.flatnonzero(unknown & (shares != 0)).tolist())
+        named = [column for place, column in enumerate(order) if place < _MOST_NAMED or column in texts]
+        minor = [column for column in order if column not in named] + (
+            [] if is_notable else np.flatnonzero(unknown & (shares != 0)).tolist()
+        )
         steps = [
-            (self.cases.names[column], inputs.get(self.cases.names[column]), shares[column])
+            (WORDING, None, shares[column])
+            if column in texts
+            else (self.cases.names[column], inputs.get(self.cases.names[column]), shares[column])
             for column in named
         ]
         if minor:
@@ -65,7 +78,9 @@ class Explanation:
             base -= drift.today
         levels = base + np.cumsum([0, *(share for _, _, share in steps)])
         path = [*(np.exp(levels.clip(-300, 300)) if self.multiplies else levels).tolist(), effort]
-        names = [*((name, value) for name, value, _ in steps), ("The analogues' own results", None)]
+        is_stepped = isinstance(self.model, Trend) and self.model.points
+        last = "Analogues, and the usual values" if is_stepped else "The analogues' own results"
+        names = [*((name, value) for name, value, _ in steps), (last, None)]
         return tuple(
             Driver(name, value, path[place], path[place + 1]) for place, (name, value) in enumerate(names)
         )

@@ -17,9 +17,11 @@ from engine.cases.own_estimate import describe_overrun
 from engine.errors import InputError
 from engine.estimation import cautions
 from engine.estimation.drivers import Explanation
+from engine.estimation.shared_words import shared_words
 from engine.evaluation.drift import check_drift, describe_correction
 from engine.features.encoding import encode_inputs
 from engine.features.history import History
+from engine.features.kinds.text import text_columns
 from engine.project.estimate import Analogue, Estimate, Range
 from engine.project.judgement import judged
 from engine.project.planned import PlannedProject, Uncertain
@@ -81,6 +83,12 @@ class Forecaster:
             else check_drift(project.cases, project.recipe, project.seed, progress)
         )
         return replace(self, drift=found[1]) if found and found[0] else self
+
+    @property
+    def varied(self) -> tuple[str, ...]:
+        """The features of which one can ask "what if". Another item's title is no alternative."""
+        texts = {self.history.names[column] for column in text_columns(self.history)}
+        return tuple(name for name in self.order if name not in texts) or self.order
 
     def encode(self, planned: PlannedProject) -> Floats:
         return encode_inputs(self.history.features, planned.likely_inputs)
@@ -180,8 +188,12 @@ class Forecaster:
         listed = np.sort(np.argsort(-analogy.weights, kind="stable")[:most])
         differences = pipeline.space.differences(values, found.cases[listed])
         telling = np.where(differences > _NOTICEABLE, differences**2 * pipeline.weights, 0)
+        telling[:, text_columns(pipeline.cases)] = 0
+        words = shared_words(pipeline, values, found.cases[listed])
         analogues, real = [], len(rows)
-        for place, case, terms in zip(listed, found.cases[listed].tolist(), telling, strict=True):
+        for place, case, terms, shared in zip(
+            listed, found.cases[listed].tolist(), telling, words, strict=True
+        ):
             parents = (
                 tuple(map(cases.name_of, rows[pipeline.synthetic.parents[case - real]]))
                 if pipeline.synthetic and case >= real
@@ -199,6 +211,8 @@ class Forecaster:
                         pipeline.cases.names[c] for c in np.argsort(-terms, kind="stable")[:3] if terms[c] > 0
                     ),
                     parents=parents,
+                    title="" if parents else cases.title_of(rows[case]),
+                    shared_words=shared,
                 )
             )
         return tuple(analogues)

@@ -77,7 +77,7 @@ class WhatIf:
     def tornado(self) -> list[Response]:
         """From the history's 10th to its 90th percentile, or across the span given; the widest swing first."""
         responses = [
-            self._respond(name, whole_range=False) for name in self.forecaster.order[: 2 * _MOST_BARS]
+            self._respond(name, whole_range=False) for name in self.forecaster.varied[: 2 * _MOST_BARS]
         ]
         return sorted(responses, key=lambda one: -np.ptp(one.efforts))[:_MOST_BARS]
 

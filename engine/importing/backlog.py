@@ -1,5 +1,6 @@
 """A history's unfinished rows are the planned work, and follow it through every import."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -48,6 +49,11 @@ def backlog_rows(cases: CaseBase) -> Ints:
     if is_open.any() and cases.fields.are_of_items and (is_epic := _are_epics(cases)).any():
         is_open &= ~(is_epic & _among(_keys(cases, "key"), _keys(cases, "parent", "epic"), len(cases)))
     return np.flatnonzero(is_open)
+
+
+def set_aside_for_good(cases: CaseBase) -> dict[str, int]:
+    """By reason: the rows that are neither learned from nor still open."""
+    return dict(Counter(cases.set_aside[~cases.usable & ~open_rows(cases)].tolist()))
 
 
 def without_counted_sub_tasks(cases: CaseBase) -> CaseBase:

@@ -31,6 +31,7 @@ from engine.tables.limits import read_bytes
 from engine.tables.options import Kind, ReadOptions, Style
 from engine.tables.reader import Table, naming, split_data
 from engine.tables.sheet import Sheet
+from engine.trackers.entries import FIRST_ENTRY
 from engine.trackers.hierarchy import Level
 from engine.trackers.reading import Purpose, Shape, Shaping, belong_together, read_work
 
@@ -62,6 +63,14 @@ class Origin:
             if origins[1:] and belong_together([one.sheets(options) for one in origins], options):
                 return [origins[0].joined_by(origins[1:])]
         return origins
+
+    def with_file(self, path: Path, options: ReadOptions, progress: Progress = SILENT) -> Origin:
+        joined = self.joined_by([Origin.read(path)])
+        if not belong_together([one.sheets(options, progress) for one in (joined, *joined.parts)], options):
+            raise InputError(
+                f"{path.name} is neither a timesheet nor more of an export. Import it afterwards."
+            )
+        return joined
 
     def joined_by(self, others: Sequence[Origin]) -> Origin:
         return replace(self, parts=(*self.parts, *others))
@@ -197,6 +206,15 @@ def _shaping_for(project: Project, given: Shaping) -> Shaping:
     return Shaping(given.level or level, given.sum_by)
 
 
+def _holds_sums(project: Project) -> bool:
+    """Of time entries. A pasted table leaves no source to say so."""
+    return (
+        any(one.is_summed for one in project.sources)
+        if project.sources
+        else FIRST_ENTRY in project.cases.frame
+    )
+
+
 def _following_up(review: Review, before: Project, decisions: Decisions) -> Review:
     """The planned work follows the history's open rows."""
     cases = review.project.cases
@@ -227,7 +245,7 @@ def read_for(
     shaping = _shaping_for(project, shaping or Shaping())
     if shaping.sum_by is None and source and (same or source.is_summed or not source.sum_by):
         shaping = replace(shaping, sum_by=source.sum_by)
-    purpose = Purpose(None, cases, any(one.is_summed for one in project.sources), holds is Holds.PLANNED)
+    purpose = Purpose(None, cases, _holds_sums(project), holds is Holds.PLANNED)
     table, shape = origin.table(answered, shaping, purpose, progress)
     if source and not set(map(match_key, source.headings)) <= set(map(match_key, table.headings.values())):
         # Other columns mean another program or person, whose dates and numbers may be written differently.

@@ -1,13 +1,14 @@
-"""The example that ships with the app. Its projects are invented."""
+"""The examples that ship with the app. Their projects are invented."""
 
 from dataclasses import replace
 
 from engine.cases.importing import import_cases
+from engine.importing.draft import Decisions, Origin, make_draft
 from engine.project.planned import PlannedProject
 from engine.project.project import Project
 from engine.tables.options import ReadOptions
 from engine.tables.reader import load_table
-from resources import EXAMPLE
+from resources import BACKLOG_EXAMPLE, EXAMPLE
 
 _PLANNED = (
     PlannedProject(
@@ -31,3 +32,9 @@ _PLANNED = (
 def example_project() -> Project:
     cases = import_cases(load_table(EXAMPLE, ReadOptions()), "Synthetic example")
     return Project(replace(cases, is_synthetic=True), planned=_PLANNED)
+
+
+def backlog_example() -> Project:
+    project = make_draft(Origin.read(BACKLOG_EXAMPLE), Decisions(), None).project
+    cases = replace(project.cases, source="Synthetic tracker export", is_synthetic=True)
+    return replace(project, cases=cases, sources=())

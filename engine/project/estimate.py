@@ -24,6 +24,8 @@ class Analogue(Struct, frozen=True, forbid_unknown_fields=True):
     weight: float
     differs_in: tuple[str, ...]
     parents: tuple[str, ...] = ()  # the real projects that a synthetic case was mixed from
+    title: str = ""
+    shared_words: tuple[str, ...] = ()  # that it has in common with the project, the most telling first
 
 
 class Driver(Struct, frozen=True, forbid_unknown_fields=True):

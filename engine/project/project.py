@@ -26,7 +26,7 @@ from engine.project.reconcile_inputs import reconcile_envelope, reconcile_inputs
 from engine.project.results import Results
 from engine.project.source import Holds, Source
 from engine.recipe import DEFAULT_RECIPE, RECIPE_EDITION, RECIPES, Recipe, Search, is_reserved
-from engine.tables.labels import as_text
+from engine.tables.labels import as_text, as_title
 from engine.tables.options import ReadOptions
 
 
@@ -83,6 +83,9 @@ class Project:
             raise InputError(
                 f"The project was imported from {path.name}, so that file stays as it is. Name another."
             )
+
+    def title_of(self, planned: PlannedProject) -> str:
+        return as_title(planned.inputs.get(self.cases.title_column or ""))
 
     def last_commitment(self, planned: PlannedProject, target: Target = EFFORT) -> Commitment | None:
         entries = (self.ledger[place] for place in reversed(planned.commitments))

@@ -270,6 +270,8 @@ class Analogue(Record):
     weight: float
     differs_in: list[str]
     parents: list[str]
+    title: str = ""
+    shared_words: list[str] = []
 
 
 class Driver(Record):

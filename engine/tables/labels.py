@@ -31,6 +31,12 @@ def as_written(value: object) -> str:
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", re.sub(r"\r\n?", "\n", value))).strip()
 
 
+def as_title(cell: object) -> str:
+    """The start of a text, on one line; "" for anything else."""
+    text = as_text(cell[:400]) if isinstance(cell, str) else ""
+    return text if len(text) <= 120 else text[:119] + "…"
+
+
 def match_key(value: object) -> str:
     """Equal for spellings that differ only in letter case, spacing, character width or a final full stop."""
     text = unicodedata.normalize("NFKC", as_text(value)).casefold()

@@ -12,6 +12,7 @@ from engine.trackers.entries import Booked, Entries, keys_in, put_totals, usual_
 from engine.trackers.grid import Grid
 from engine.vocabulary import names_identifier
 
+NOTHING_JOINS = "No time entry has the key or the name of a row in the list, so the two cannot be joined."
 _LOGGED = "Hours logged"
 
 
@@ -56,9 +57,7 @@ def join(
     matches = {name: _owners(entries, name, row_of) for name in columns}
     key = max(matches, key=lambda name: np.count_nonzero(matches[name] >= 0))
     if ((owners := matches[key]) < 0).all():
-        raise InputError(
-            "No time entry has the key or the name of a row in the list, so the two cannot be joined."
-        )
+        raise InputError(NOTHING_JOINS)
     keys_of = [items.keys(name) for name in names]
     earlier = [
         next((booked[key] for key in keys if key in booked), None) for keys in zip(*keys_of, strict=True)

@@ -26,9 +26,8 @@ from engine.trackers.joining import join
 from engine.trackers.lists import fold_repeated_columns, fold_tree
 from engine.trackers.times import convert_timestamps, convert_to_hours, with_likelier_day_order
 from engine.units import HOURS, factor, split_heading
-from engine.vocabulary.fields import Fields
+from engine.vocabulary.fields import WORDING, Fields
 
-WORDING = "Wording"  # a copy of the name, where that is all the text there is
 _TIMES = ("spent", "spent_total", "estimate", "estimate_total")
 
 
@@ -193,7 +192,7 @@ def _add_wording(grid: Grid, shape: Shape, purpose: Purpose) -> None:
         named = cases.with_role(Role.NAME) if WORDING in cases.frame else None
         name = named and (named.heading or named.name)
     elif shape.name:
-        is_worded = np.mean([" " in text or text >= "\u2e80" for text in grid.texts(shape.name)]) > 0.5
+        is_worded = np.mean([" " in text or not text[-1].isdigit() for text in grid.texts(shape.name)]) > 0.5
         name = shape.name if is_worded and fields.all("title") in ([], [shape.name]) else None
     else:
         name = fields.first("title", "name") if fields.are_of_items and not fields.first("key") else None

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.features.design import Design
 from engine.features.history import History, stratified_sample
+from engine.features.kinds.text import text_columns
 from engine.features.log_scale import LogScale
 from engine.runtime.arrays import Bools, Floats, Ints
 from engine.runtime.memo import Memo, cached_property
@@ -18,6 +19,7 @@ from engine.trend.drift import Drift, fit_drift, plausible_times
 from engine.trend.linear import LinearModel, fit_linear, screened_design
 from engine.trend.proportion import Proportion, fit_proportion, held_out_rates
 from engine.trend.sizes import Sizes
+from engine.trend.wording import WordedScale, score_wording
 
 _MOST_CASES = 4_000
 _MOST_INFERRED, _LEAST_SHARE = 4, 0.02  # sizes whose gaps are worth more than a median
@@ -76,6 +78,8 @@ class LinearTrend:
 
     @classmethod
     def fit(cls, cases: History, seed: int, progress: Progress = SILENT) -> LinearTrend:
+        if len(text_columns(cases)):
+            return cls._with_wording(cases, seed, progress)
         gaps, filled = np.isnan(cases.values), cases.filled()
         scale = LogScale.of(filled)
         logs = replace(cases, values=scale.apply(filled.values))
@@ -106,6 +110,15 @@ class LinearTrend:
             next((one for one in candidates if cases.names[one] == cases.own_estimate), None),
         )
         return cls(scale, logs, gaps, sample, model, proportion, drift)
+
+    @classmethod
+    def _with_wording(cls, cases: History, seed: int, progress: Progress) -> LinearTrend:
+        """The wording may explain what the other features leave unexplained."""
+        others = np.setdiff1d(np.arange(len(cases.features)), text_columns(cases))
+        target = cls.fit(cases.keep(others), seed, progress).held_out if len(others) else np.log(cases.effort)
+        scored, readers = score_wording(cases, target, seed, progress)
+        trend = cls.fit(scored, seed, progress)
+        return replace(trend, scale=WordedScale(**vars(trend.scale), readers=readers))
 
     @cached_property
     def is_directed(self) -> Bools:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
@@ -17,10 +18,12 @@ from engine.runtime.arrays import Floats
 from engine.runtime.progress import SILENT, Progress
 from engine.trend.linear_trend import LinearTrend, Parts
 from engine.trend.member import FitMember, Lesson, Member
+from engine.trend.points import PointScale
 from engine.trend.profile import knots_along, positions, read_off, with_slopes_between
 from engine.trend.proportion import evidence_against
 from engine.trend.screening import robust_deviation
 from engine.trend.trees import fit_trees
+from engine.trend.wording import WordedScale
 
 # The first trees learn productivity, and so keep to the linear effect of size. The second are mostly free of it.
 MEMBERS: tuple[FitMember, ...] = (partial(fit_trees, reliance=1.0), partial(fit_trees, reliance=0.3))
@@ -91,6 +94,13 @@ def _deference(linear: LinearTrend, shares: Floats) -> float:
     )
 
 
+def _point_scale(linear: LinearTrend, effort: Floats, residuals: Floats) -> PointScale | None:
+    """Only for worded items without a measure of size, since along one the estimate must be smooth."""
+    is_sized = any(one.is_continuous for one in compress(linear.logs.features, linear.is_directed))
+    is_worded = isinstance(linear.scale, WordedScale)
+    return PointScale.fit(np.log(effort) - residuals, effort) if is_worded and not is_sized else None
+
+
 @dataclass(frozen=True, eq=False)
 class Trend:
     linear_trend: LinearTrend
@@ -101,6 +111,7 @@ class Trend:
     # For every case, synthetic ones too:
     scope: Floats
     residuals: Floats  # its log effort as of today, less what the trend expects of it
+    points: PointScale | None = None
 
     @classmethod
     def fit(
@@ -132,6 +143,7 @@ class Trend:
             robust_deviation(held_out @ shares) * (1 - 0.8 * _deference(linear_trend, shares)),
             parts.scope,
             target - _outlook(knots, parts, profiles).expected,
+            _point_scale(linear_trend, cases.effort[: len(real)], held_out @ shares),
         )
         return trend._with_synthetic(cases.take(np.arange(len(real), len(cases))))
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from engine.vocabulary import words
 
+WORDING = "Wording"  # the heading of a copy of the name, where that is all the text there is
 _TABLE = tomllib.loads(Path(__file__).with_name("trackers.toml").read_text(encoding="utf-8"))
 _BRACKETED = re.compile(r"(.+?) ?[(（\[](.+)[)）\]]")
 _INDIRECT = 1_000  # ranks "Custom field (Status)" after every plain heading for that field

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -14,12 +15,15 @@ from engine.cases.editing import set_unit
 from engine.cases.importing import why_no_effort
 from engine.cases.roles import effort_candidates
 from engine.cases.schema import Role
+from engine.importing.backlog import backlog_rows, set_aside_for_good
 from engine.importing.changes import Rulings
 from engine.importing.draft import Decisions, Destination, Draft, Origin, make_draft
 from engine.importing.history import NO_SHARED_COLUMN
 from engine.project.project import Project
+from engine.runtime.file_types import TABLES
 from engine.runtime.progress import Progress
 from engine.tables.options import Kind, ReadOptions
+from engine.trackers.joining import NOTHING_JOINS
 from see_gui.core import formats
 from see_gui.core.jobs import JobRunner
 from see_gui.core.pending_input import finish_typing
@@ -27,6 +31,8 @@ from see_gui.core.theme import TIGHT
 from see_gui.core.wording import UNITS
 from see_gui.importing.change_list import ChangeList
 from see_gui.importing.reading_form import ReadingForm
+from see_gui.importing.shaping_form import ShapingForm
+from see_gui.widgets import prompts
 from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import (
     STRETCH,
@@ -77,7 +83,7 @@ class ImportDialog(FormDialog):
         origin: Origin,
         destination: Destination,
     ) -> None:
-        self._jobs, self._origin = jobs, origin
+        self._jobs, self.origin = jobs, origin
         has_history = project is not None and not project.cases.is_blank
         self._project = project if has_history else None
         if not has_history or (project and project.cases.is_synthetic and destination is Destination.HISTORY):
@@ -104,6 +110,7 @@ class ImportDialog(FormDialog):
         self.unit.setAccessibleName("Unit")
         self.unit.addItems(UNITS)
         self.reading = ReadingForm(self.decisions.options, self._reread)
+        self.shaping = ShapingForm(partial(self._decide, rulings=Rulings()), self._choose_file)
         self.notices: list[Notice] = []
         self._notices = column(spacing=TIGHT)
         self.preview = CaseModel()
@@ -137,6 +144,7 @@ class ImportDialog(FormDialog):
             window,
             f"Import {origin.name}",
             top,
+            self.shaping,
             self._notices,
             (split((preview, 680), (self.columns, 410)), 1),
             verb="Import",
@@ -152,7 +160,7 @@ class ImportDialog(FormDialog):
         self.decisions, self.draft = replace(self.decisions, **changes), None
         self.ok.setEnabled(False)
         self.reading.show_options(self.decisions.options)
-        work = partial(_draft, self._origin, self.decisions, self._project)
+        work = partial(_draft, self.origin, self.decisions, self._project)
         self._jobs.start(
             "import", "Reading the table", work, self._show, failed=self._fail, cancelled=self.reject
         )
@@ -162,6 +170,19 @@ class ImportDialog(FormDialog):
         if _layout(options) != _layout(self.decisions.options):
             self.decisions = replace(self.decisions, effort=None, roles={})  # the columns will be others
         self._decide(options=replace(options, known=()), rulings=Rulings())
+
+    def _choose_file(self) -> None:
+        if path := prompts.file_to_open(self, "Add a file", TABLES):
+            self.add_file(path)
+
+    def add_file(self, path: Path) -> None:
+        def take(origin: Origin) -> None:
+            self.origin = origin
+            self.setWindowTitle(f"Import {origin.name}")
+            self._decide(rulings=Rulings())
+
+        work = partial(self.origin.with_file, path, self.decisions.options)
+        self._jobs.start("import", "Reading the table", work, take, failed=partial(show_text, self.problem))
 
     def _switch(self) -> None:
         self._show_changes(self.changes.isHidden())
@@ -184,7 +205,7 @@ class ImportDialog(FormDialog):
             self._decide(effort=effort, roles=roles | dict.fromkeys(names, Role(role)))
 
     def _fail(self, message: str) -> None:
-        if self._may_be_unrelated and message == NO_SHARED_COLUMN:
+        if self._may_be_unrelated and message in (NO_SHARED_COLUMN, NOTHING_JOINS):
             self._may_be_unrelated = False
             self.destination.choose(Destination.NEW)
             return
@@ -212,6 +233,7 @@ class ImportDialog(FormDialog):
         self.sheet.offer({name: name for name in draft.sheet_names})
         self.sheet.show_value(draft.table.style.sheet)
         self.sheet.setVisible(len(draft.sheet_names) > 1)
+        self.shaping.show_draft(draft, self.decisions)
         self.preview.set_cases(cases)
         self.columns.set_cases(cases)
         self.columns.setVisible(is_new)
@@ -255,11 +277,14 @@ class ImportDialog(FormDialog):
                 Notice(draft.review.doubt, "caution", {"They are the same": self.changes.same_as_doubted})
             )
         if needs_effort:
-            notices.append(Notice(f"{why_no_effort(draft.preview)} Choose the one to estimate above."))
+            remedy = " Choose the one to estimate above, or add a timesheet." * (
+                not draft.preview.is_all_unfinished
+            )
+            notices.append(Notice(why_no_effort(draft.preview) + remedy))
         if self.decisions.destination is Destination.NEW and not needs_effort:
-            if aside := draft.preview.set_aside_counts:
+            if aside := set_aside_for_good(draft.preview):
                 text = ". ".join(f"{why} ({formats.number(count)})" for why, count in aside.items())
-                can_keep = (draft.preview.exclusions != "").any()
+                can_keep = (draft.preview.exclusions != "").any() and not len(backlog_rows(draft.preview))
                 keep = {"Keep them all": partial(self._decide, keeps_all_rows=True)} if can_keep else {}
                 notices.append(Notice(f"Some rows stay in the table but are not used. {text}.", "note", keep))
             if draft.preview.obstacle:

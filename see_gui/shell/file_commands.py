@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QLockFile, QObject, QSettings, QTimer, Signal
 
 from engine.errors import InputError
-from engine.runtime.file_types import PROJECT_SUFFIX, is_project_file
+from engine.runtime.file_types import PROJECT_SUFFIX, TABLES, is_project_file
 from see_gui.core.document import Document
 from see_gui.core.pending_input import finish_typing
 from see_gui.shell.host import Host, Loaded
-from see_gui.shell.import_commands import TABLES, ImportCommands
+from see_gui.shell.import_commands import ImportCommands
 from see_gui.shell.recovery import Copy
 from see_gui.widgets import prompts
 
@@ -111,6 +111,20 @@ class FileCommands(QObject):
             return example_project()
 
         self._load("Opening the example", read, self._show_new)
+
+    def open_backlog_example(self) -> None:
+        def read() -> Project:
+            from engine.importing.example import backlog_example
+
+            return backlog_example()
+
+        self._load("Opening the example", read, self._show_new)
+
+    def open_paths(self, paths: list[Path]) -> None:
+        if paths[1:] and not any(map(is_project_file, paths)):
+            self.imports.import_together(paths)
+        elif paths:
+            self.open_path(paths[0])
 
     def open_path(self, path: Path) -> None:
         document = self._window.document

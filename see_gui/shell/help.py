@@ -13,8 +13,8 @@ from see_gui.core.theme import MARGIN, colours
 from see_gui.widgets.basics import STRETCH, Card, button, column, label, row, split
 
 PAGES = (
-    "tutorial", "importing", "refreshing", "case-base", "feature-selection", "augmentation", "estimation",
-    "evaluation",
+    "tutorial", "backlog-tutorial", "importing", "trackers", "refreshing", "case-base", "feature-selection",
+    "augmentation", "estimation", "evaluation",
     "project-file", "command-line", "python", "methods", "accuracy", "papers", "data-sets", "installing",
 )  # fmt: skip
 _LGPL = (

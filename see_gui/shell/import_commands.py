@@ -12,7 +12,7 @@ from msgspec.structs import replace as changed
 from PySide6.QtCore import QObject
 
 from engine.errors import InputError
-from engine.runtime.file_types import TABLE_SUFFIXES
+from engine.runtime.file_types import TABLES
 from engine.runtime.libraries import lazy_import
 from engine.runtime.progress import Progress
 from see_gui.core.document import Document
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from engine.importing.draft import Destination, Draft, Origin
     from engine.importing.refresh import Refresh
     from engine.project.project import Project
-
-TABLES = f"Tables ({' '.join('*' + suffix for suffix in TABLE_SUFFIXES)});;All files (*)"
 
 
 class ImportCommands(QObject):
@@ -40,6 +38,16 @@ class ImportCommands(QObject):
     def import_cases(self, origin: Path | str) -> None:
         """From a file, or from pasted text."""
         self._read(origin, "history")
+
+    def import_together(self, paths: list[Path]) -> None:
+        """The parts of an export, or a list and its timesheet, are one table. Other files take turns."""
+
+        def read(_: Progress) -> list[tuple[Origin, Destination]]:
+            draft = lazy_import("engine.importing.draft")
+            return [(origin, draft.Destination.HISTORY) for origin in draft.Origin.read_all(paths)]
+
+        if finish_typing(self._window):
+            self._window.load("Reading the tables", read, self._ask)
 
     def import_planned(self, origin: Path | str) -> None:
         self._read(origin, "planned")
@@ -62,7 +70,7 @@ class ImportCommands(QObject):
         )
 
         def apply(draft: Draft) -> None:
-            self._apply([(origin, dialog.decisions.destination)], [draft], "import")
+            self._apply([(dialog.origin, dialog.decisions.destination)], [draft], "import")
             if files[1:]:
                 self._ask(files[1:])
 
@@ -98,11 +106,14 @@ class ImportCommands(QObject):
             return
         before = document.project
         if last.review is None:  # into a history that was still empty, which keeps its settings
+            with_backlog = lazy_import("engine.importing.backlog").with_backlog
             conversions = changed(before.conversions, hours_a_day=last.options.calendar.hours_a_day)
             document.edit(
                 label,
                 lambda now: replace(
-                    now.with_cases(last.project.cases), sources=last.project.sources, conversions=conversions
+                    with_backlog(now.with_cases(last.project.cases))[0],
+                    sources=last.project.sources,
+                    conversions=conversions,
                 ),
             )
             return

@@ -138,9 +138,9 @@ class MainWindow(Host):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         # A dialog opened from within the drop would keep the file manager waiting.
-        QTimer.singleShot(0, self, lambda: self.files.open_path(path))
+        QTimer.singleShot(0, self, lambda: self.files.open_paths(paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         is_typing = any(dialog.isVisible() for dialog in self.findChildren(FormDialog))

@@ -43,6 +43,7 @@ class Menus:
         self._recent = menu.addMenu("Open &recent")
         menu.aboutToShow.connect(self._list_recent)
         add_action(menu, "Try the e&xample", files.open_example)
+        add_action(menu, "Try the &backlog example", files.open_backlog_example)
         menu.addSeparator()
         add_action(menu, "&Import past projects…", files.choose_table, "Ctrl+I")
         self._for_project(menu, "Import &planned projects…", files.imports.choose_planned, "Ctrl+Shift+I")

@@ -31,7 +31,7 @@ class StartScreen(QWidget):
         self._files = files
         self.import_button = _tile(
             "Import a spreadsheet",
-            "Excel, CSV, ODS or ARFF, with a row for each finished project.",
+            "Your finished projects, a tracker's export or a timesheet: Excel, CSV, ODS or ARFF.",
             files.choose_table,
         )
         self.new_button = _tile(
@@ -58,6 +58,10 @@ class StartScreen(QWidget):
         )
         self.recent = column(spacing=0)
         hint = label("You can also drop a file on this window. Nothing leaves your computer.", "muted")
+        self.backlog_button = button(
+            "Or try a tracker's export, with a backlog to estimate", files.open_backlog_example, look="link"
+        )
+        tiles.addWidget(self.backlog_button, 2, 1, Qt.AlignmentFlag.AlignLeft)
         middle = holder(column(row(logo, name, STRETCH, spacing=16), tiles, self.recent, hint, spacing=WIDE))
         middle.setFixedWidth(680)
         self.setLayout(column(STRETCH, row(STRETCH, middle, STRETCH), STRETCH, STRETCH))

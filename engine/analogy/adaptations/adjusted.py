@@ -99,6 +99,7 @@ def _adapt(pipeline: Pipeline, values: Floats, found: list[Retrieved], progress:
         assert isinstance(one, _Weighed)
         correction = float(one.share @ (residuals := trend.residuals[one.cases]))
         estimate = min(max(one.expected + correction, lowest), highest)
+        estimate = trend.points.median_at(estimate) if trend.points else estimate
         analogies.append(
             Analogy(float(np.exp(estimate)), one, np.exp(estimate - correction + residuals), one.share)
         )

@@ -85,6 +85,9 @@ class Field(QWidget):
         self._typed_by_hand = self.column.label(" / ".join(map(formats.editable, parts)))
         with QSignalBlocker(self):
             self.editor.setText(self._typed_by_hand)
+        if self.column.kind is Kind.TEXT:
+            self.editor.setCursorPosition(0)
+            self.editor.setToolTip(formats.tip(self._typed_by_hand[:600]))
         self.show_problem("")
 
 
@@ -111,6 +114,9 @@ class InputForm(QWidget):
         self.more.hide()
 
     def set_features(self, cases: CaseBase, order: Sequence[str]) -> None:
+        texts = [name for name in order if name in cases.frame and cases.column(name).kind is Kind.TEXT]
+        # What an item is comes before what it weighs.
+        order = tuple(dict.fromkeys([*sorted(texts, key=lambda name: name != cases.title_column), *order]))
         if cases is not self._cases or order != self._order:
             self._cases, self._order, self.fields = cases, order, {}
             clear(self._list)

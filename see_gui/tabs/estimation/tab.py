@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import QTimer
 
 from engine.estimation.forecaster import input_order
+from engine.importing.backlog import backlog_rows
 from engine.project.actuals import commit
 from engine.project.estimate import Estimate
 from engine.project.planned import Input, PlannedProject
@@ -112,6 +113,8 @@ class EstimationTab(Tab):
         self.page.offer(self.judge)
         self.setLayout(column(self.page))
         self.pages.show_page("Estimate")
+        if len(backlog_rows(self.document.cases)) > 1:
+            self.pages.show_page("Portfolio")
         self.pages.shown.connect(self._refresh_if_visible)
         forecasting.changed.connect(self._refresh_if_visible)
         self.form.edited.connect(self._set_input)

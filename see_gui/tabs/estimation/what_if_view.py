@@ -114,7 +114,7 @@ class WhatIfView(View):
         if forecaster is None:
             self.findings.forget()
         else:
-            self.feature.offer({name: name for name in forecaster.order})
+            self.feature.offer({name: name for name in forecaster.varied})
             inputs = (forecaster, project.planned, planned.name, self.feature.value, project.cases.unit)
             self.findings.follow(
                 inputs, partial(_find, project, forecaster, planned, self.feature.value, self.context.memo)
