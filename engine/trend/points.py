@@ -30,7 +30,7 @@ class PointScale:
         values, codes, counts = np.unique(effort, return_inverse=True, return_counts=True)
         if len(effort) < _FEWEST_CASES or np.sort(counts)[-_MOST_VALUES:].sum() < _COVERED * len(effort):
             return None
-        grid = np.linspace(*np.quantile(ratings, [0.01, 0.99]), _GRID)
+        grid = np.linspace(np.quantile(ratings, 0.01), np.quantile(ratings, 0.99), _GRID)
         width = _BANDWIDTH * min(ratings.std(), (np.log(effort) - ratings).std()) + 1e-3
         apart = ((ratings - grid[:, None]) / width) ** 2
         weights = np.exp((apart.min(axis=1, keepdims=True) - apart) / 2)

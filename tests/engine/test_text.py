@@ -13,6 +13,7 @@ from engine.estimation.forecaster import Forecaster
 from engine.features.words import words_of
 from engine.importing.example import backlog_example
 from engine.project.planned import PlannedProject
+from engine.runtime.memo import Memo
 from engine.storage.archive import open_project, save_project
 
 SCRIPTS = {
@@ -93,6 +94,12 @@ def test_every_method_takes_empty_odd_and_new_texts(method):
     assert (
         make_estimator(method, text=["title", "none"]).fit(past.assign(none=None), effort).predict(new) > 0
     ).all()
+
+
+def test_what_was_fitted_for_an_equal_history_knows_new_texts():
+    memo, first, second = Memo(12), backlog_example(), backlog_example()
+    Forecaster.fit(first, memo=memo)
+    assert Forecaster.fit(second, memo=memo).estimate(second, second.planned[0]).effort > 0
 
 
 def test_a_text_column_must_exist():

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import hashlib
+import threading
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from math import hypot, log
 from typing import Any, Self
+from weakref import WeakValueDictionary
 
 import numpy as np
 import pandas as pd
@@ -160,13 +162,15 @@ class Text(Feature):
     difference, model_columns = OWN, TermColumns
 
     @classmethod
-    def learn(cls, name: str, values: pd.Series) -> Self | None:
+    def learn(cls, name: str, values: pd.Series) -> Text | None:
         if not isinstance(values.dtype, pd.CategoricalDtype) or not any(
             isinstance(level, Prose) for level in values.cat.categories[:1]
         ):
             return None
         texts = ("", *sorted(map(str, factorize(values)[1])))
-        return cls(name, hashlib.sha256("\0".join(texts).encode()).hexdigest(), texts)
+        digest = hashlib.sha256("\0".join(texts).encode()).hexdigest()
+        with _LOCK:
+            return _IN_USE.setdefault((name, digest), cls(name, digest, texts))
 
     @cached_property
     def _codes(self) -> dict[str, int]:
@@ -215,7 +219,7 @@ class Text(Feature):
 
     def lengths(self, codes: Floats) -> Floats:
         """On a log scale."""
-        return np.log1p(np.array([len(self.text_of(code)) for code in codes.tolist()]) / 10)
+        return np.array([log(1 + len(self.text_of(code)) / 10) for code in codes.tolist()])
 
     def _encode(self, value: Any) -> float:
         if (code := self._codes.get(value if isinstance(value, Prose) else as_written(value))) is not None:
@@ -233,6 +237,11 @@ class Text(Feature):
 
     def learn_difference(self, values: Floats) -> Difference:
         return Vectors.learn(self, values)
+
+
+# Equal features are one object. What was fitted with one may be reused for the other, and must know its new texts.
+_IN_USE: WeakValueDictionary[tuple[str, str], Text] = WeakValueDictionary()
+_LOCK = threading.Lock()
 
 
 def text_columns(cases: History) -> Ints:

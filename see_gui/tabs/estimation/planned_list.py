@@ -42,9 +42,8 @@ class PlannedList(QWidget):
         super().__init__()
         self._document, self._forecasting = context.document, forecasting
         self._names = _Names(self._rename, self._title)
-        self.search = QLineEdit(
-            placeholderText="Find", clearButtonEnabled=True, accessibleName="Find a planned project"
-        )
+        self.search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find a planned project")
         self.search.textChanged.connect(self._find)
         self.view = QListView(uniformItemSizes=True)
         self.view.setAccessibleName("Planned projects")
