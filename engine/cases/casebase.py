@@ -262,12 +262,18 @@ class CaseBase:
         columns = (column for column in self.columns if column.may_have_direction)
         return {column.name: column.direction for column in columns if column.direction is not Direction.AUTO}
 
+    @cached_property
     def _order_of_keys(self) -> Floats | None:
         """A tracker numbers its items as they are created, so without dates their keys give the order of time."""
         name = self.with_role(Role.NAME)
-        if name is None or not self.fields.are_of_items or name.name not in self.fields.all("key"):
+        if (
+            name is None
+            or self.with_role(Role.DATE)
+            or not self.fields.are_of_items
+            or name.name not in self.fields.all("key")
+        ):
             return None
-        keys = self.frame[name.name].iloc[self.training.rows]
+        keys = self.frame[name.name][self.usable]
         return None if keys.isna().any() else serial_numbers(keys)
 
     @cached_property
@@ -285,7 +291,7 @@ class CaseBase:
             training.features,
             training.effort,
             training.groups,
-            dates=self._order_of_keys() if dates is None else dates,
+            dates=self._order_of_keys if dates is None else dates,
             directions=work.directions,
             own_estimate=work.own_estimate,
         )
@@ -300,6 +306,8 @@ class CaseBase:
                 digest.update(self.digest_of(column.name))
         if self.target != EFFORT:  # durations are learned with the help of effort
             digest.update(self.for_target(EFFORT).fingerprint.encode())
+        if self._order_of_keys is not None:
+            digest.update(self._order_of_keys.tobytes())
         if self.directions:
             digest.update(msgspec.json.encode(self.directions))
         return digest.hexdigest()[:16]

@@ -16,6 +16,7 @@ from engine.tables.labels import as_text
 from engine.tables.options import Kind
 from engine.units import split_heading
 from engine.vocabulary import mentions
+from engine.vocabulary.fields import WORDING
 
 _SAMPLE, _LONGEST = 2_000, 300
 _NOUNS = {"FP": "function points", "LOC": "lines of code"}
@@ -72,11 +73,14 @@ class Describer:
             for one in cases.columns
             if one.kind is Kind.TEXT
             and one.role is not Role.NAME
+            and one.name != WORDING
             and (mentions(one.name, "description", "title") or one.role is not Role.AFTERWARDS)
             and not naming.is_identifier(one.name)
             and cases.frame[one.name].count() > len(cases) / 4
         ]
-        texts.sort(key=lambda one: not mentions(one.name, "description", "title"))
+        texts.sort(
+            key=lambda one: (one.name != cases.title_column, not mentions(one.name, "description", "title"))
+        )
         name, kinds = cases.with_role(Role.NAME), []
         if name is None or name.kind is Kind.NUMBER or naming.is_identifier(name.name):
             kinds = [

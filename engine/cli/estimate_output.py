@@ -92,6 +92,7 @@ class Printer:
         bought = self._purchase(one)
         return {
             "name": estimate.name,
+            "title": self._plan.project.title_of(planned),
             "effort": estimate.effort,
             **_figures(one.efforts),
             **self._schedule(one),
@@ -183,6 +184,7 @@ class Printer:
             "Duration": [amount(known.duration) if known.duration else "" for known in about],
             "Adjusted": [amount(analogue.adjusted_effort) for analogue in leading],
             "Weight": [f"{analogue.weight:.0%}" for analogue in leading],
+            "Shared words": [", ".join(analogue.shared_words[:3]) for analogue in leading],
             "Differs in": [", ".join(analogue.differs_in) for analogue in leading],
         }
         shown = {title: cells for title, cells in columns.items() if any(cells)}
@@ -195,7 +197,7 @@ class Printer:
         estimate, unit = one.estimate, self._cases.unit
         lines = [
             _headline(
-                estimate.name,
+                f"{estimate.name} {self._plan.project.title_of(one.planned)}",
                 estimate.effort,
                 one.efforts,
                 unit,

@@ -55,6 +55,16 @@ def estimate_all(
     return estimates
 
 
+def _most_like(estimate: Estimate | None) -> dict[str, object]:
+    """The nearest analogue, of those that share a word with the item if any does."""
+    real = [one for one in (estimate.analogues if estimate else ()) if one.case is not None]
+    nearest = max(real, key=lambda one: (bool(one.shared_words), one.similarity), default=None)
+    return {
+        "Most like": nearest and f"{nearest.title} ({nearest.name})".strip(),
+        "Which took": nearest and nearest.effort,
+    }
+
+
 @dataclass(frozen=True, eq=False)
 class Plan:
     project: Project
@@ -109,6 +119,8 @@ class Plan:
             "Cautions": " ".join((*one.estimate.cautions, *(one.duration.cautions if one.duration else ()))),
             "Unit": self.project.cases.unit,
             "Counted": "yes" if planned.is_counted else "no",
+            "Title": (title := self.project.title_of(planned)),
+            **_most_like(one.estimate if title else None),
             "Basis": "Judgement" if planned.judgement else "History",
             "Priority": planned.terms.priority,
             "Chance of override": one.chance_of_override,

@@ -24,6 +24,7 @@ from see_gui.widgets.table import TableCard, TableView
 _TIPS = {
     "Analogue": "A past project that resembles this one. Untick it to leave it out.",
     "Description": "What the history says about it.",
+    "Shared words": "The most telling words that it has in common with this one.",
     "Year": "When it took place.",
     "Size": "Its size, by the measure that goes best with effort.",
     "Similarity": "100% means the same in everything that is known.",
@@ -99,7 +100,12 @@ class AnalogueTable(TableCard):
         ]
         self._model.cases = [*(one.case for one in planned.left_out), *(one.case for one in analogues)]
         self._model.left_out = len(planned.left_out)
-        frame = self._described(pd.DataFrame(rows, columns=[name for name in _TIPS if name not in _ABOUT]))
+        frame = self._described(
+            pd.DataFrame(rows, columns=[name for name in _TIPS if name not in (*_ABOUT, "Shared words")])
+        )
+        if any(one.shared_words for one in analogues) or self._document.cases.title_column:
+            words = [", ".join(one.shared_words[:3]) for one in analogues]
+            frame.insert(1 + ("Description" in frame), "Shared words", [""] * len(planned.left_out) + words)
         self._model.set_frame(frame)
         is_described = "Description" in frame
         self.view.setColumnWidth(

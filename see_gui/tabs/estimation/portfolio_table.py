@@ -20,6 +20,8 @@ from see_gui.widgets.table import TableCard, TableView, export
 _TIPS = {
     "Project": "Untick it to leave it out of the total.",
     "Priority": "Type a number: the lowest goes first, and those without one go last, in the order of the list.",
+    "Most like": "The nearest past item. The estimate rests on more than this one.",
+    "Which took": "The effort that this past item really took.",
     "Basis": "The history, or a three-point judgement.",
     "Expected": sentences.RANGE_TIPS["Expected"],
     "Share of risk": "Its part of the uncertainty in the total.",
@@ -38,8 +40,9 @@ _LEADING = (
     "Running P80",
     "Basis",
 )
+_OF_ITEMS = {"Project": 0, "Title": 215, "50/50": 0, "Most like": 215, "Which took": 0}  # first, and how wide
 _AMOUNTS = (
-    "50/50,Override,Expected,P10,P80,P90,Running P80,Budget,Deadline,Duration,Duration P10,Duration "
+    "Which took,50/50,Override,Expected,P10,P80,P90,Running P80,Budget,Deadline,Duration,Duration P10,Duration "
     "P80,Duration P90,Team"
 )
 _CHANCES = (
@@ -74,7 +77,11 @@ class _Model(FrameModel):
         )
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        planned = self._planned(index) if index.isValid() and index.column() < 2 else None
+        planned = (
+            self._planned(index)
+            if index.isValid() and self.names[index.column()] in ("Project", "Priority")
+            else None
+        )
         if planned is None or planned.scenario_of:
             return _USUAL
         return _USUAL | (Qt.ItemFlag.ItemIsEditable if index.column() else Qt.ItemFlag.ItemIsUserCheckable)
@@ -119,7 +126,7 @@ class PortfolioTable(TableCard):
     def show_plan(self, plan: Plan) -> None:
         if plan is self.plan:
             return
-        self.plan, table = plan, plan.projects_table
+        self.plan, table, was_titled = plan, plan.projects_table, "Title" in self.view.source.names
         if not any(one.judgement for one in plan.project.planned):
             table = table.drop(columns="Basis")
         table = (
@@ -128,11 +135,21 @@ class PortfolioTable(TableCard):
             .dropna(axis=1, how="all")
         )
         table = table.assign(Priority=table.get("Priority", float("nan")))
-        order = [name for name in _LEADING if name in table]
+        order = [
+            name
+            for name in dict.fromkeys((*_OF_ITEMS, *_LEADING) if "Title" in table else _LEADING)
+            if name in table
+        ]
         self.view.source.set_frame(
             table[order + [name for name in table if name not in order]], keep_order=True
         )
-        self.view.setColumnWidth(0, max(self.view.columnWidth(0), 170))
+        if "Title" not in table:
+            self.view.setColumnWidth(0, max(self.view.columnWidth(0), 170))
+        elif not was_titled:
+            self.view.setColumnWidth(0, self.view.columnWidth(0) + 24)  # for the tick
+            for place, name in enumerate(order):
+                if _OF_ITEMS.get(name):
+                    self.view.setColumnWidth(place, _OF_ITEMS[name])
 
     def _export(self) -> None:
         """With the total and the inputs."""

@@ -34,6 +34,7 @@ from see_gui.tabs.estimation.view import View
 from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import STRETCH, Card, button, column, holder, label, row, split
 from see_gui.widgets.figures import Figures
+from see_gui.widgets.frame_model import Index
 
 _SHARED = "0% means that each project has its own luck; 100% that when one overruns, all do. More gives a wider range."
 _TIPS = sentences.RANGE_TIPS | {"Contingency": "What takes the total from 50/50 to P80."}
@@ -115,8 +116,14 @@ class PortfolioView(View):
         for part in (self.capacity, self.start, self.due, self.finish_curve, self.measure):
             part.hide()
         self.chances.show_figures({})
+        self.table.view.clicked.connect(self._select)
         below = split((self.table, 600), (holder(row(self.curve, self.finish_curve)), 350))
         super().__init__(context, forecasting, holder(column(headline, self.cautions, (below, 1))))
+
+    def _select(self, index: Index) -> None:
+        """The form on the left, and the other views, follow the row."""
+        self.forecasting.place = int(self.table.view.source.order[index.row()])
+        self.forecasting.changed.emit()
 
     def _read_amount(self, text: str, style: ReadOptions) -> float:
         return read_budget(self.document.project, text, style)
