@@ -9,7 +9,7 @@ import numpy as np
 
 HEADER = (
     "Summary,Issue key,Issue id,Parent id,Issue Type,Status,Priority,Resolution,Created,Resolved,Component/s,"
-    "Labels,Labels,Description,Custom field (Story Points),Time Spent,Σ Time Spent"
+    "Labels,Labels,Description,Story Points,Time Spent,Σ Time Spent"
 )
 AREAS = {
     "Bookings": ("booking calendar", "waiting list", "room planner", "cancellation form"),

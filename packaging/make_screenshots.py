@@ -9,7 +9,7 @@ from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.project.planned import PlannedProject
-from resources import DOCS, EXAMPLE
+from resources import BACKLOG_EXAMPLE, DOCS, EXAMPLE
 from see_gui.importing.dialog import ImportDialog
 from see_gui.shell.app import prepare
 from see_gui.shell.driver import Driver, keep_settings_in
@@ -31,6 +31,19 @@ def take_pictures(driver: Driver) -> None:
             driver.settle()
             widget.grab().save(str(path))
         Image.open(path).convert("RGB").quantize(255, Image.Quantize.FASTOCTREE).save(path, optimize=True)
+
+    export = driver.folder / "Synthetic export.csv"
+    export.write_bytes(BACKLOG_EXAMPLE.read_bytes())
+    window.files.open_path(export)
+    driver.settle()
+    take("import-export", dialog := window.findChildren(ImportDialog)[0])
+    dialog.reject()
+    window.files.open_backlog_example()
+    take("backlog")
+    assert window.workspace is not None
+    window.workspace.show_tab(EstimationTab).pages.show_page("Estimate")
+    take("backlog-item")
+    window.show_document(None)
 
     synthetic = driver.folder / "Synthetic example.csv"
     synthetic.write_bytes(EXAMPLE.read_bytes())

@@ -17,7 +17,8 @@ from engine.estimation.outlook import Outlook, Timing, outlooks
 from engine.estimation.portfolio import CONFIDENCE, Portfolio, reach
 from engine.estimation.scheduler import Scheduler
 from engine.estimation.shared_overrun import shared_overrun
-from engine.project.estimate import Estimate
+from engine.features.words import terms_of
+from engine.project.estimate import Analogue, Estimate
 from engine.project.planned import PlannedProject, Uncertain
 from engine.project.project import Project
 from engine.recipe import title_of
@@ -55,10 +56,15 @@ def estimate_all(
     return estimates
 
 
-def _most_like(estimate: Estimate | None) -> dict[str, object]:
-    """The nearest analogue, of those that share a word with the item if any does."""
-    real = [one for one in (estimate.analogues if estimate else ()) if one.case is not None]
-    nearest = max(real, key=lambda one: (bool(one.shared_words), one.similarity), default=None)
+def _most_like(title: str, estimate: Estimate) -> dict[str, object]:
+    """The analogue whose title is closest to the item's."""
+    words = set(terms_of(title))
+
+    def closeness(one: Analogue) -> float:
+        theirs = set(terms_of(one.title))
+        return (len(words & theirs) / len(words | theirs) + 0.1) * one.similarity
+
+    nearest = max((one for one in estimate.analogues if words and one.title), key=closeness, default=None)
     return {
         "Most like": nearest and f"{nearest.title} ({nearest.name})".strip(),
         "Which took": nearest and nearest.effort,
@@ -120,7 +126,7 @@ class Plan:
             "Unit": self.project.cases.unit,
             "Counted": "yes" if planned.is_counted else "no",
             "Title": (title := self.project.title_of(planned)),
-            **_most_like(one.estimate if title else None),
+            **_most_like(title, one.estimate),
             "Basis": "Judgement" if planned.judgement else "History",
             "Priority": planned.terms.priority,
             "Chance of override": one.chance_of_override,

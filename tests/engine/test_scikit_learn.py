@@ -28,7 +28,12 @@ def test_scikit_learns_own_checks(estimator, check):
 def test_a_field_of_the_recipe_is_a_parameter():
     model = EffortEstimator("analogy").set_params(recipe__k=5, recipe__weighting__kind="trend", seed=2)
     recipe = Recipe(k=5, weighting=Weighting(kind="trend"))
-    assert clone(model).get_params(deep=False) == {"recipe": recipe, "seed": 2, "directions": None}
+    assert clone(model).get_params(deep=False) == {
+        "recipe": recipe,
+        "seed": 2,
+        "directions": None,
+        "text": None,
+    }
     assert model.get_params()["recipe__weighting__kind"] == "trend"
     assert RECIPES["analogy"] == Recipe()
 

@@ -109,7 +109,7 @@ class AnalogueTable(TableCard):
         self._model.set_frame(frame)
         is_described = "Description" in frame
         self.view.setColumnWidth(
-            0, 330 if any(one.parents for one in analogues) else 90 if is_described else 200
+            0, 330 if any(one.parents for one in analogues) else 115 if is_described else 200
         )
         self.view.setColumnWidth(len(frame.columns) - 1, 80)  # and it stretches from there
         if is_described:

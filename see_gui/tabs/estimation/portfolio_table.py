@@ -20,7 +20,7 @@ from see_gui.widgets.table import TableCard, TableView, export
 _TIPS = {
     "Project": "Untick it to leave it out of the total.",
     "Priority": "Type a number: the lowest goes first, and those without one go last, in the order of the list.",
-    "Most like": "The nearest past item. The estimate rests on more than this one.",
+    "Most like": "The analogue that reads most like it. The estimate rests on more than this one.",
     "Which took": "The effort that this past item really took.",
     "Basis": "The history, or a three-point judgement.",
     "Expected": sentences.RANGE_TIPS["Expected"],
@@ -40,7 +40,7 @@ _LEADING = (
     "Running P80",
     "Basis",
 )
-_OF_ITEMS = {"Project": 0, "Title": 215, "50/50": 0, "Most like": 215, "Which took": 0}  # first, and how wide
+_OF_ITEMS = {"Project": 0, "Title": 195, "50/50": 0, "Most like": 175, "Which took": 0}  # first, and how wide
 _AMOUNTS = (
     "Which took,50/50,Override,Expected,P10,P80,P90,Running P80,Budget,Deadline,Duration,Duration P10,Duration "
     "P80,Duration P90,Team"

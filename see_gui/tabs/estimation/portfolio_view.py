@@ -117,7 +117,8 @@ class PortfolioView(View):
             part.hide()
         self.chances.show_figures({})
         self.table.view.clicked.connect(self._select)
-        below = split((self.table, 600), (holder(row(self.curve, self.finish_curve)), 350))
+        wide = 60 * bool(context.document.cases.title_column)  # for the titles
+        below = split((self.table, 600 + wide), (holder(row(self.curve, self.finish_curve)), 350 - wide))
         super().__init__(context, forecasting, holder(column(headline, self.cautions, (below, 1))))
 
     def _select(self, index: Index) -> None:
