@@ -1,4 +1,4 @@
-"""Everything behind the Feature selection tab: the front, the baselines and the nested cross-validation."""
+"""Everything behind the MASE paper's front: the search, the baselines and the nested cross-validation."""
 
 from __future__ import annotations
 
@@ -14,7 +14,6 @@ from engine.metrics import Metrics, score
 from engine.project.project import Project
 from engine.project.results import FeatureSearch
 from engine.recipe import Search, SearchMethod
-from engine.runtime.arrays import Floats
 from engine.runtime.progress import SILENT, Progress
 from engine.selection.analogy_scorer import AnalogyScorer
 from engine.selection.front import Selection, Subset
@@ -64,21 +63,16 @@ def prove_front(project: Project, found: FeatureSearch, progress: Progress = SIL
 class SubsetDetail:
     subset: Subset
     metrics: Metrics
-    rows: np.ndarray  # in the case base
-    actual: Floats
-    estimated: Floats
 
 
 def score_subset(project: Project, features: tuple[str, ...], progress: Progress = SILENT) -> SubsetDetail:
-    """The leave-one-out estimates of any subset, on the cases that a search would score."""
+    """The leave-one-out errors of any subset, on the cases that a search would score."""
     scorer = AnalogyScorer(
         project.cases.history, replace(project.search, pinned=(), barred=()), project.seed, progress
     )
     chosen = np.isin(project.cases.history.names, features)[None]
-    actual, estimated = scorer.cases.effort, scorer.estimates(chosen)[0]
-    metrics = score(actual, estimated)
-    subset = Subset(features, getattr(metrics, project.search.objective))
-    return SubsetDetail(subset, metrics, project.cases.training.rows[scorer.cases.rows], actual, estimated)
+    metrics = score(scorer.cases.effort, scorer.estimates(chosen)[0])
+    return SubsetDetail(Subset(features, getattr(metrics, project.search.objective)), metrics)
 
 
 def feature_search_tables(found: FeatureSearch) -> dict[str, pd.DataFrame]:

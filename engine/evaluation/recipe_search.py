@@ -135,6 +135,7 @@ class RecipeSearch:
         )
 
     def _score_points(self, progress: Progress) -> tuple[RecipeFront, list[Point]]:
+        """The front so far; and its points in the order of `_propose`, followed by the one with every input."""
         progress.report(0, "Scoring the recipe with every input")
         whole, points = self.point(self._allowed), []
         if self.search.method == "mase":  # something to look at while the search runs
@@ -148,10 +149,8 @@ class RecipeSearch:
             progress.report(0.3 + 0.7 * done / len(subsets), f"Scoring subset {done + 1} of {len(subsets)}")
             points.append(self.point(subset))
             self.progress.partial(self._front([*points, whole], scored))
-        return replace(self._front([*points, whole], scored), exact=self.search.method == "exact"), [
-            *points,
-            whole,
-        ]
+        points.append(whole)
+        return replace(self._front(points, scored), exact=self.search.method == "exact"), points
 
     def run(self) -> RecipeFront:
         """The partial results are fronts too, each holding what is known so far."""

@@ -42,6 +42,10 @@ class Labels(pg.GraphicsObject):  # type: ignore[misc]
         self.prepareGeometryChange()
 
     def _place(self, box: QRectF, point: QPointF, view: QRectF, marks: Sequence[QRectF]) -> QRectF:
+        across, down = box.width() + _DISTANCES[-1], box.height() + _DISTANCES[-1]
+        near = QRectF(point, point).adjusted(-across, -down, across, down)
+        marks = [mark for mark in marks if mark.intersects(near)]
+
         def hidden(place: QRectF) -> float:
             outside = place.width() * place.height() - _overlap(place, view)
             covered = outside + sum(_overlap(place, other) for other in self.placed.values())

@@ -64,7 +64,11 @@ class FrontView(Tab, Generic[Found]):
         self.tool_row = row((self.status, 1), settings, self.export, self.search)
         self.tools = holder(self.tool_row)
         self.stale, self.advice = Notice(actions={"Search again": self.start_search}), Notice(look="note")
-        self.chart, self.grid, self.scatter = chart, FeatureGrid(), ActualEstimated()
+        self.chart, self.grid, self.scatter = (
+            chart,
+            FeatureGrid(),
+            ActualEstimated("Your recipe with it: actual against estimated"),
+        )
         self.card = SubsetCard(self._use_subset, self.toggle_held, *figures)
         self.rules = {
             name: button(name, partial(self._set_rule, rule), tip, "link")
