@@ -90,7 +90,7 @@ def take_pictures(driver: Driver) -> None:
     take("evaluation")
     evaluation = workspace.show_tab(EvaluationTab)
     evaluation.preset.choose("weighting")
-    evaluation.experiments.start()
+    evaluation.experiments.run.click()
     take("experiment")
     workspace.show_tab(AugmentationTab).page.button.click()
     workspace.show_tab(AugmentationTab).check.click()
