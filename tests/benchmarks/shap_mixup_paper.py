@@ -24,7 +24,7 @@ def runs():
     literal, one = "manhattan-literal", ("lightgbm",)
     return {
         "A": (five, Variant()),
-        "B": (five, Variant(similarity=literal)),
+        "B": (five, Variant(("lightgbm", "xgboost", "forest", "svr"), literal)),
         "C": (ten, Variant(one)),
         "D": (ten, Variant(one, literal)),
         "E": (fair, Variant(one, is_standardised=False)),
