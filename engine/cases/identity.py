@@ -26,7 +26,7 @@ NEW, GAP = -1, -1
 _ANOTHER_YEAR = 330  # days
 # Rows that agree in most cells are one project if so few such pairs would agree by chance. A file that repeats
 # nearly all of what is known makes it far likelier that a row has changed than that one left and another came,
-# and so do several rows that have changed in the same columns.
+# and so do a file of mostly known rows, and several rows that have changed in the same columns.
 _CHANCE, _CHANCE_WITH_SUPPORT, _FULL = 0.002, 0.05, 0.75
 _MOST_ALIKE, _MOST_PATTERNS = 30, 60
 
@@ -50,6 +50,11 @@ class Identity:
             one.name for one in cases.columns if Reason.of(one.reason).code in ("identifier", "counter")
         )
         return cls(name, date, effort, identifiers=tuple(others))
+
+    @property
+    def keys(self) -> list[str]:
+        """ "Project ID" beside the name, but not "Customer ID"."""
+        return [name for name in self.identifiers if says_only(name, "identifier", "key", "thing")]
 
     def spelling(self, column: str) -> Callable[[object], str]:
         """What is compared of a cell in this column."""
@@ -141,9 +146,8 @@ class _Matching:
         return tuple(name for name, is_marked in zip(self.columns, marked, strict=True) if is_marked)
 
     def _may_be_key(self, place: int) -> bool:
-        """ "Project ID" beside the name, but not "Customer ID"."""
         name, codes = self.columns[place], self.new[:, place]
-        if name not in self.identity.identifiers or not says_only(name, "identifier", "key", "thing"):
+        if name not in self.identity.keys:
             return False
         return 2 * len(np.unique(codes[codes != GAP])) > len(codes[codes != GAP])
 
@@ -337,10 +341,11 @@ class _Matching:
         is_close &= ~differs[:, self.is_name].any(axis=1) | (may_be_renamed & (differing == 1))
         is_close &= ~differs[:, self.is_key].any(axis=1)
         patterns, which, counts = np.unique(agrees[is_close], axis=0, return_inverse=True, return_counts=True)
+        is_mostly_known = (self.known_of != NEW).sum() >= max(len(self.new) / 2, 2)
         is_telling = np.zeros(len(patterns), dtype=bool)
         for place in np.argsort(-counts, kind="stable")[:_MOST_PATTERNS]:
             by_chance = self._chance_of_agreeing(patterns[place]) * len(left[0]) * len(left[1])
-            has_support = self.is_full_export or counts[place] >= max(3, len(left[1]) / 2)
+            has_support = self.is_full_export or is_mostly_known or counts[place] >= max(3, len(left[1]) / 2)
             is_telling[place] = by_chance < counts[place] * (_CHANCE_WITH_SUPPORT if has_support else _CHANCE)
         kept = np.flatnonzero(is_close)[is_telling[which]]
         self._take(known[kept], new[kept], (agreeing - differing)[kept])

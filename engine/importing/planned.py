@@ -10,6 +10,7 @@ from msgspec.structs import replace as changed
 from engine.cases import naming
 from engine.cases.casebase import CaseBase
 from engine.cases.cells import plain_value, read_stored
+from engine.cases.counters import is_counter
 from engine.cases.identity import NEW, Identity
 from engine.cases.importing import reading_like
 from engine.errors import InputError, listed, quoted
@@ -66,6 +67,12 @@ def _rows_of(cases: CaseBase, table: Table, stated: Stated | None) -> list[Plann
         PlannedProject(name, known, imported=dict(known), imported_name=name)
         for name, known in zip(names, inputs, strict=True)
     ]
+    for key in Identity.of(cases).keys:  # by which the history will know them, under whatever name
+        if key in table.kinds and not is_counter(table.frame[key]):
+            rows = [
+                one if cell is None else changed(one, imported=(one.imported or {}) | {key: cell})
+                for one, cell in zip(rows, map(plain_value, table.frame[key].tolist()), strict=True)
+            ]
     return with_stated(rows, stated) if stated else rows
 
 

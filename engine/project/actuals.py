@@ -14,7 +14,7 @@ from engine.cases.casebase import CaseBase
 from engine.cases.cells import plain_value
 from engine.cases.counters import serial_numbers
 from engine.cases.durations import start_column
-from engine.cases.identity import Identity, match_rows
+from engine.cases.identity import GAP, Identity, match_rows, shared_codes
 from engine.cases.naming import is_ending
 from engine.cases.reasons import Reason
 from engine.cases.rows import AUTOMATIC
@@ -140,17 +140,29 @@ def _match(projects: Sequence[PlannedProject], cases: CaseBase, among: Bools) ->
     return {row: int(found[row]) for row in np.flatnonzero(found >= 0).tolist()}
 
 
+def _by_key(projects: Sequence[PlannedProject], cases: CaseBase, among: Bools) -> dict[int, int]:
+    identity, rows, found = Identity.of(cases), np.flatnonzero(among), dict[int, int]()
+    for key in identity.keys[:1]:
+        planned = pd.Series([(one.imported or {}).get(key) for one in projects], dtype=object)
+        ours, theirs = shared_codes(planned, cases.frame[key].iloc[rows], key=identity.spelling(key))
+        places = {code: place for place, code in enumerate(ours.tolist()) if code != GAP}
+        for row, code in zip(rows.tolist(), theirs.tolist(), strict=True):
+            if code in places:
+                found[row] = places.pop(code)
+    return found
+
+
 def cases_of(projects: Sequence[PlannedProject], cases: CaseBase, among: Bools) -> dict[int, PlannedProject]:
     """Which of the marked rows are these projects."""
-    found = _match(projects, cases, among)
+    found = _by_key(projects, cases, among)
     # The history may know a renamed project, or the second "Upgrade", by the name that its file gave it.
-    ended = set(found.values())
-    renamed = [
-        n for n, one in enumerate(projects) if n not in ended and one.imported_name not in ("", one.name)
-    ]
-    as_imported = [changed(projects[n], name=projects[n].imported_name) for n in renamed]
-    is_left = among & ~np.isin(np.arange(len(among)), list(found))
-    found |= {row: renamed[place] for row, place in _match(as_imported, cases, is_left).items()}
+    former = ["" if one.imported_name == one.name else one.imported_name for one in projects]
+    for names in ([one.name for one in projects], former):
+        ended = set(found.values())
+        left = [place for place, name in enumerate(names) if name and place not in ended]
+        is_left = among & ~np.isin(np.arange(len(among)), list(found))
+        named = [changed(projects[place], name=names[place]) for place in left]
+        found |= {row: left[place] for row, place in _match(named, cases, is_left).items()}
     return {row: projects[place] for row, place in found.items()}
 
 

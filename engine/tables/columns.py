@@ -73,7 +73,8 @@ def _kind_of_numbers(reader: ColumnReader) -> Kind:
     if _names_code(name) and set(survey.texts) - {"", "0", "1"}:  # "Major release" may be a yes or a no
         return Kind.CATEGORY
     if plain is None:
-        if not is_named_as_amount(reader) and all(map(_LETTER_CODE.fullmatch, filter(None, survey.texts))):
+        is_amount = is_named_as_amount(reader) or mentions(name, "length", "calendar", "rate")
+        if not is_amount and all(map(_LETTER_CODE.fullmatch, filter(None, survey.texts))):
             return Kind.CATEGORY if any(survey.texts) else Kind.NUMBER
         has_strays = survey.strays(
             np.array([np.nan if one is None else 0 for one in survey.written_numbers])

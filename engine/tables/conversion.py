@@ -19,6 +19,7 @@ from engine.units import (
     HOURS,
     SHARE,
     TIME,
+    Clock,
     Unit,
     as_unit,
     clock_of,
@@ -72,8 +73,24 @@ class Conversion:
         """Time on the column's clock, unless it names its own."""
         if unit.dimension != TIME or unit.clock:
             return unit
-        known_clock = self.known_unit.clock if self.known_unit else None
-        return replace(unit, clock=known_clock or clock_of(self.reader.heading))
+        return replace(unit, clock=self._clock)
+
+    @cached_property
+    def _clock(self) -> Clock:
+        """A duration passes on the calendar, unless its cells say that it counts working days."""
+        if self.known_unit and self.known_unit.clock:
+            return self.known_unit.clock
+        spelled = {self._unit_of(one, None).clock for one in self.spellings} - {None}
+        is_open = not self.heading_unit or not self.heading_unit.clock
+        return Clock.WORK if is_open and spelled == {Clock.WORK} else clock_of(self.reader.heading)
+
+    @property
+    def stored_unit(self) -> str:
+        """The target's spelling, with its clock where the heading would suggest the other."""
+        if self.target is None:
+            return ""
+        is_unusual = self.target.clock is Clock.WORK and clock_of(self.reader.name) is Clock.CALENDAR
+        return str(self.target) if is_unusual and not self.known_unit else self.target.name
 
     @cached_property
     def stated(self) -> Unit | None:
@@ -185,7 +202,7 @@ class Conversion:
         self._check_converted(target, figures, failed)
         self.check_known_unit()
         self._check_unstated(target, figures)
-        self._check_scale(target, as_it_is)
+        self._check_scale(target)
 
     def _check_converted(self, target: Unit, figures: Floats, failed: Bools) -> None:
         """A conversion is noted. On a first import, one that depends on the working day is asked about."""
@@ -233,13 +250,15 @@ class Conversion:
             meanwhile = f"All of {quoted(self.reader.heading)} was taken to be in {target}."
             self.reader.ask(bare, f"{{}} has no unit, while some cells are in {target}.", choices, meanwhile)
 
-    def _check_scale(self, target: Unit, as_it_is: tuple[str, ReadOptions]) -> None:
-        """Under "k€", "€632" in every cell is more likely a format than 632 euros."""
-        reader, bare = self.reader, self.stated or target
-        if reader.is_typed or self.known or bare.scale == 1 or not bare.is_money:
+    def _check_scale(self, target: Unit) -> None:
+        """Under "k€" or "thousands", "€632" in every cell is more likely a format than 632 euros."""
+        reader, stated = self.reader, self.stated
+        if reader.is_typed or self.known or not stated or stated.scale == 1 or stated.base == CODE:
             return
-        rows, plain = self._rows(self._cell_units), Unit(bare.base)
-        if set(filter(None, self._cell_units)) == {plain} and rows.mean() > 0.5:
-            problem = f"{{}} is in {bare.base}, but its heading says {bare}."
-            meanwhile = f"{quoted(reader.heading)} was converted to {bare}."
-            reader.ask(rows, problem, (as_it_is, self._choice_of(plain)), meanwhile)
+        rows, plain = self._rows(self._cell_units), Unit(target.base)
+        if {Unit(unit.base, unit.scale) for unit in self._cell_units if unit} == {
+            plain
+        } and rows.mean() > 0.5:
+            problem = f"{{}} is in {plain}, but its heading says {target}."
+            meanwhile = f"{quoted(reader.heading)} was converted to {target}."
+            reader.ask(rows, problem, (self._choice_of(target), self._choice_of(plain)), meanwhile)

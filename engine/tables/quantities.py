@@ -154,4 +154,4 @@ def read_quantities(reader: ColumnReader, conventions: Conventions) -> Quantitie
         figures *= _share_factor(reader, figures[:, 1])
     # A unit that the heading gives is not stored twice.
     is_told = conversion.spellings or conversion.imposed or reader.header_unit
-    return Quantities(figures, conversion.target.name if conversion.target and is_told else "", decimal)
+    return Quantities(figures, conversion.stored_unit if is_told else "", decimal)

@@ -21,6 +21,9 @@ from see_gui.shell.host import Host
 from see_gui.widgets import prompts
 
 if TYPE_CHECKING:
+    import pandas as pd
+
+    from engine.estimation.movement import Movement
     from engine.importing.draft import Destination, Draft, Origin
     from engine.importing.refresh import Refresh
     from engine.project.project import Project
@@ -134,7 +137,7 @@ class ImportCommands(QObject):
     ) -> None:
         window, movement = self._window, lazy_import("engine.estimation.movement")
         assert window.document is not None
-        document, after = window.document, drafts[-1].project
+        document = window.document
         summary = " ".join(
             f"{origin.name}: {draft.summary}." for (origin, _), draft in zip(files, drafts, strict=True)
         )
@@ -145,34 +148,28 @@ class ImportCommands(QObject):
                 document.undo_stack.undo()
             self._ask(files)
 
-        def work(progress: Progress) -> Callable[[], None]:
-            lines = lazy_import("pandas").concat(
-                [draft.review.lines() for draft in drafts if draft.review], ignore_index=True
-            )
-            try:
-                moved = movement.movements(before, after, progress)
-            except InputError:  # the Estimation tab says why there is no estimate
-                moved = []
+        def say(outcome: tuple[pd.DataFrame, list[Movement]]) -> None:
+            lines, moved = outcome
             notes = [note for draft in drafts for note in draft.notes]
-            details = partial(
-                lazy_import("see_gui.importing.outcome_dialog").OutcomeDialog,
-                window,
-                window.jobs,
-                lines,
-                moved,
-                notes,
-                review,
-            )
-            return partial(
-                window.banner.show_note,
-                f"{summary} {movement.describe(moved)}".strip(),
-                lambda: details().open(),
-            )
+
+            def details() -> None:
+                dialogs = lazy_import("see_gui.importing.outcome_dialog")
+                dialogs.OutcomeDialog(window, window.jobs, lines, moved, notes, review).open()
+
+            if document.undo_stack.index() == step:
+                window.banner.show_note(f"{summary} {movement.describe(moved)}".strip(), details)
 
         window.banner.show_note(summary)
-        window.jobs.start(
-            "movements",
-            "Comparing the estimates",
-            work,
-            lambda say: say() if document.undo_stack.index() == step else None,
+        window.jobs.start("movements", "Comparing the estimates", partial(_outcome, before, drafts), say)
+
+
+def _outcome(before: Project, drafts: list[Draft], progress: Progress) -> tuple[pd.DataFrame, list[Movement]]:
+    """Every line of the imports, and how the planned estimates moved."""
+    parts = [draft.review.lines() for draft in drafts if draft.review]
+    lines = lazy_import("pandas").concat(parts, ignore_index=True)
+    try:
+        return lines, lazy_import("engine.estimation.movement").movements(
+            before, drafts[-1].project, progress
         )
+    except InputError:  # the Estimation tab says why there is no estimate
+        return lines, []

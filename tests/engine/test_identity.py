@@ -124,3 +124,17 @@ def test_two_plans_of_one_name_both_finish():
     rows = ALL[:14].assign(Project=[*ALL["Project"][:12], "Upgrade", "Upgrade"])
     project = project_from(text(rows[12:].iloc[:, :-1]), project_from(text(rows[:12])), "planned")
     assert drafted(text(rows), project).review.finished == {12: "Upgrade", 13: "Upgrade 2"}
+
+
+def test_a_plan_ends_under_its_key_whatever_its_name_has_become():
+    rows = ALL[:13].assign(Key=[f"PRJ-{3 * n + 100}" for n in range(13)])
+    plan = text(rows[12:].drop(columns="Effort (hours)").assign(Project="Working title", Size=5))
+    project = project_from(plan, project_from(text(rows[:12])), "planned")
+    assert not project_from(plan, project, "planned").differs_from(project)
+    assert drafted(text(rows), project).review.finished == {12: "Working title"}
+
+
+def test_a_correction_in_a_window_of_mostly_known_rows():
+    newer = NAMELESS[4:13].copy()
+    newer.loc[6, "Effort (hours)"] += 1
+    assert outcome(text(newer), project_from(text(NAMELESS[:12]))) == (1, 1)

@@ -92,3 +92,19 @@ def test_parts_are_found_beside_one_that_its_name_gave_away():
     ]
     cases = project_from("\n".join(["Front,Back,Test hours,Actual effort", *lines])).cases
     assert {cases.column(name).role for name in ("Front", "Back")} == {Role.AFTERWARDS}
+
+
+def test_dollars_under_a_heading_in_thousands_are_asked_about():
+    (question,) = drafted("Size,Cost (thousands)\n1,$120\n2,$340\n3,$410\n").table.questions
+    costs = [
+        project_from("Size,Cost (thousands)\n1,$120\n2,$340\n3,$410\n", options=options).cases
+        for _, options in question.choices
+    ]
+    assert [(one.effort[0], one.unit_name) for one in costs] == [(120, "k$"), (120, "USD")]
+
+
+def test_a_duration_in_working_days():
+    head = "Project,Duration,Hours\n"
+    project = project_from(head + "A,5 working days,10\nB,12 working days,30\nC,8 working days,20\n")
+    after = project_from(head + "D,9 working days,25\nE,2 weeks,28\n", project)
+    assert after.cases.frame["Duration"].tolist() == [5, 12, 8, 9, 10]
