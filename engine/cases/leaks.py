@@ -131,11 +131,10 @@ class _Search:
         def unevenness(kept: list[int]) -> float:
             sums = shares[:, kept].sum(axis=1)
             sums = sums[sums > 0]
-            return (
-                float(np.abs(sums - np.median(sums)).mean() + np.maximum(sums - 1, 0).mean())
-                if len(sums)
-                else np.inf
-            )
+            if not len(sums):
+                return np.inf
+            # Relative to the sum, or leaving out any part would seem to steady it.
+            return float(np.abs(sums / np.median(sums) - 1).mean() + np.maximum(sums - 1, 0).mean())
 
         kept = list(range(len(names)))
         while len(kept) > 2:

@@ -57,7 +57,7 @@ class Column(Struct, frozen=True, forbid_unknown_fields=True):
             return unit
         if self.role is Role.DURATION:  # on the calendar, unless it says "working days"
             named = split_heading(self.name)[1]
-            return replace(unit, clock=(named and named.clock) or Clock.CALENDAR)
+            return replace(unit, clock=(named and named.clock) or unit.clock or Clock.CALENDAR)
         return replace(
             unit, clock=Clock.WORK if self.role is Role.EFFORT else unit.clock or clock_of(self.name)
         )

@@ -1,5 +1,7 @@
 """Less usual ways to write units, codes, statuses and text."""
 
+import numpy as np
+import pandas as pd
 import pytest
 import xlsxwriter
 
@@ -108,3 +110,13 @@ def test_a_duration_in_working_days():
     project = project_from(head + "A,5 working days,10\nB,12 working days,30\nC,8 working days,20\n")
     after = project_from(head + "D,9 working days,25\nE,2 weeks,28\n", project)
     assert after.cases.frame["Duration"].tolist() == [5, 12, 8, 9, 10]
+
+
+def test_parts_that_each_fall_a_little_short():
+    random = np.random.default_rng(0)
+    effort = random.uniform(900, 1_500, 30).round()
+    parts = (effort[:, None] * [0.2, 0.4, 0.3, 0.1] * random.uniform(0.85, 1, (30, 4))).round()
+    frame = pd.DataFrame(parts, columns=list("WXYZ")).assign(
+        Screens=random.integers(5, 60, 30), Effort=effort
+    )
+    assert [one.name for one in project_from(frame.to_csv(index=False)).cases.features] == ["Screens"]
