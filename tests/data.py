@@ -32,10 +32,14 @@ def suite(name="suite"):
     return json.loads((DATA / f"{name}.json").read_text(encoding="utf-8"))
 
 
+def both_suites():
+    return suite() | suite("suite-more")
+
+
 @cache
 def suite_set(name):
     """Features and effort of one of the benchmark sets."""
-    spec = suite().get(name) or suite("suite-more")[name]
+    spec = both_suites()[name]
     frame = read_table(DATA / spec["file"])
     if spec.get("complete_rows_only"):
         frame = frame.dropna().reset_index(drop=True)

@@ -23,6 +23,7 @@ from engine.cases.provenance import Former
 from engine.cases.reasons import CHOSEN_BY_USER, Reason
 from engine.cases.schema import Column, Role
 from engine.errors import InputError, quoted
+from engine.features.direction import Direction
 from engine.tables.columns import level_type
 from engine.tables.labels import as_text, match_key
 from engine.tables.limits import check_shape
@@ -270,6 +271,16 @@ def set_role(
         column = cases.column(name)
         unit = column.unit or (column.measured_in.name if role.is_target and column.measured_in else "")
         cases = _with(cases, changed(column, role=role, reason=reason, unit=unit))
+    return cases
+
+
+def set_direction(cases: CaseBase, names: Sequence[str], direction: Direction) -> CaseBase:
+    for column in map(cases.column, names):
+        if direction is not Direction.AUTO and not column.may_have_direction:
+            raise InputError(
+                f"{quoted(column.name)} is no feature with an order, so it cannot have a direction."
+            )
+        cases = _with(cases, changed(column, direction=direction))
     return cases
 
 

@@ -153,6 +153,12 @@ def is_identifier(name: str) -> bool:
     return is_key(name) or (names_identifier(name) and says_only(name, "identifier", "thing"))
 
 
+def names_project_or_client(name: str) -> bool:
+    """ "Project ID" and "Customer" do; "Project type" and "Number of clients" do not."""
+    parts = ("project", "client", "identifier", "key", "title")
+    return mentions(name, "project", "client") and says_only(name, *parts)
+
+
 def is_numbering(name: str) -> bool:
     """ "No." and "#" do not say of what, as "Task number" does."""
     return says_only(name, "identifier")

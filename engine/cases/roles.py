@@ -22,7 +22,8 @@ from engine.vocabulary import mentions, names_identifier
 from engine.vocabulary.fields import has_sign
 
 _LEAST_LIKENESS = 1.5
-_LEAST_FILLED = 0.25
+_LEAST_FILLED, _FEWEST_OWN_ESTIMATES = 0.25, 5
+_FEWEST_GROUPS, _FEWEST_NAMED_GROUPS, _LARGEST_GROUPS = 5, 8, 50  # the last in rows, on average
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,9 @@ def plain_role(column: Column, values: pd.Series, *, is_fair: bool = False) -> t
         return Role.AFTERWARDS, reason
     if unfinished_rows(column.name, values):
         return Role.AFTERWARDS, Reason("status")
-    if filled < min(FEWEST_CASES, len(values)) or filled < _LEAST_FILLED * len(values):
+    # A few of the team's own estimates say more than any other column, of the projects that have one.
+    least = _FEWEST_OWN_ESTIMATES if naming.is_own_estimate(column.name) else np.inf
+    if filled < min(FEWEST_CASES, len(values)) or filled < min(_LEAST_FILLED * len(values), least):
         return Role.IGNORED, Reason("almost-empty" if filled else "empty")
     if values.nunique() == 1 and filled == len(values) >= FEWEST_CASES:
         return Role.IGNORED, Reason("constant")
@@ -154,6 +157,28 @@ def _identifier_roles(cases: CaseBase, others: list[Column]) -> dict[str, tuple[
         else:
             roles[name] = Role.IGNORED, Reason("identifier")
     return roles
+
+
+def _group_roles(cases: CaseBase, features: list[Column]) -> dict[str, tuple[Role, str]]:
+    """A project or client that recurs. The next may well be a new one, so ranges must be tested on new ones.
+
+    A few that hold most of the rows, like the projects of a tracker, will come again, and so stay a feature.
+    """
+    for column in sorted(features, key=lambda one: (not mentions(one.name, "project"), one.name.casefold())):
+        values = cases.frame[column.name]
+        if not naming.names_project_or_client(column.name) or (
+            column.kind is Kind.NUMBER and not _is_whole(values)
+        ):
+            continue
+        counts = values.value_counts().loc[lambda counts: counts > 0]
+        fewest = _FEWEST_GROUPS if mentions(column.name, "identifier", "key") else _FEWEST_NAMED_GROUPS
+        if (
+            len(counts) >= max(fewest, counts.sum() / _LARGEST_GROUPS)
+            and counts.max() <= counts.sum() / 2
+            and _shares_out_effort(values, cases.effort)
+        ):
+            return {column.name: (Role.GROUP, Reason("group"))}
+    return {}
 
 
 def _date_roles(cases: CaseBase, others: list[Column]) -> dict[str, tuple[Role, str]]:
@@ -222,6 +247,8 @@ def guess_roles(cases: CaseBase, effort: str | None, fixed_kinds: frozenset[str]
     roles |= _identifier_roles(cases, [column for column in others if column.name not in roles])
     roles |= {c.name: plain_role(c, cases.frame[c.name]) for c in others if c.name not in roles}
     cases = with_duration(assign_roles(cases, roles))
+    if cases.with_role(Role.GROUP) is None:
+        cases = assign_roles(cases, _group_roles(cases, list(cases.features)))
     keys = [
         column.name
         for column in cases.features

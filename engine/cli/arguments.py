@@ -55,6 +55,13 @@ def _shared_options() -> _Parser:
     table.add_argument("--role", metavar="COLUMN=ROLE", action="append", default=[], help="overrule a role")
     table.add_argument("--kind", metavar="COLUMN=KIND", action="append", default=[], help="overrule a kind")
     table.add_argument(
+        "--direction",
+        metavar="COLUMN=WAY",
+        action="append",
+        default=[],
+        help="how effort goes as it grows: rising, falling, free or auto",
+    )
+    table.add_argument(
         "--gaps", metavar="COLUMN", action="append", default=[], help="read its bad cells as gaps"
     )
     table.add_argument(

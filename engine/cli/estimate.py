@@ -119,6 +119,7 @@ def run(arguments: Namespace) -> str:
     if forecaster and forecaster.calibration:
         error = forecaster.calibration.typical_error
         about += f"\nGiven every input, estimates are typically within {error:.0%} on this history."
+        about = "\n".join([about, *forecaster.findings])
     if work.unknown:
         about += f"\nNot in {arguments.new.name}, so unknown: {listed(list(map(quoted, work.unknown)), 12)}."
     if work.unused:

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from engine.cli.loading import decisions_of, draft_of, overruled, require_effort
+from engine.cli.loading import decisions_of, draft_of, overruled, require_effort, with_directions
 from engine.cli.output import about_cases, as_json, table
 from engine.errors import InputError
 from engine.estimation.movement import describe, movements
@@ -76,6 +76,7 @@ def run(arguments: Namespace) -> str:
             [*lines, f"{file.name}: {draft.summary}.", *remarks],
         )
     assert project is not None
+    project = with_directions(project, arguments)
     project = replace(project, seed=project.seed if arguments.seed is None else arguments.seed)
     if not arguments.dry_run and (saved is None or project.differs_from(saved)):
         if disk_digest(path) != digest:

@@ -15,8 +15,13 @@ from engine.tables.options import Kind
 
 def _describe(cases: CaseBase, column: Column) -> dict[str, Any]:
     values = cases.frame[column.name]
-    described = {"name": column.name, "kind": column.kind, "role": column.role, "reason": column.reason}
-    described |= {"unit": column.unit}
+    described: dict[str, Any] = {
+        "name": column.name,
+        "kind": column.kind,
+        "role": column.role,
+        "reason": column.reason,
+    }
+    described |= {"unit": column.unit, "direction": column.direction if column.may_have_direction else None}
     mean = {"mean": float(values.mean()) if values.count() else None} if column.kind is Kind.NUMBER else {}
     return {**described, "missing": int(values.isna().sum()), **mean}
 

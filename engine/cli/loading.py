@@ -9,11 +9,12 @@ from typing import TypeVar
 from msgspec.structs import replace as changed
 
 from engine.cases.casebase import CaseBase, included
-from engine.cases.editing import set_kind, set_role
+from engine.cases.editing import set_direction, set_kind, set_role
 from engine.cases.importing import find_column, why_no_effort
 from engine.cases.rows import with_finished
 from engine.cases.schema import Role
 from engine.errors import InputError, listed, quoted
+from engine.features.direction import Direction
 from engine.importing.backlog import with_backlog
 from engine.importing.draft import Decisions, Destination, Draft, Origin, make_draft
 from engine.project.conversions import Conversions
@@ -128,6 +129,13 @@ def overruled(project: Project, arguments: Namespace) -> Project:
     return with_backlog(after, project.cases)[0] if decisions.finished else after
 
 
+def with_directions(project: Project, arguments: Namespace) -> Project:
+    cases = project.cases
+    for name, direction in _assignments(arguments.direction, Direction).items():
+        cases = set_direction(cases, [find_column(cases, name).name], direction)
+    return project if cases is project.cases else project.with_cases(cases)
+
+
 def refuse_to_overwrite(export: Path | None, path: Path) -> None:
     if export and export.exists() and path.exists() and export.samefile(path):
         raise InputError(
@@ -149,6 +157,8 @@ def load_history(path: Path, arguments: Namespace) -> tuple[Project, tuple[str, 
         )
         project, notes = draft.project, (*notes, *draft.notes)
     assert project is not None
+    with naming(path):
+        project = with_directions(project, arguments)
     export = getattr(arguments, "export", None)
     if export:
         refuse_to_overwrite(export, path)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.features.folds import inner_folds
@@ -21,12 +23,20 @@ def _errors(actual: Floats, estimates: Floats) -> Floats:
     return np.array([np.abs(np.log(estimates / actual)).mean(), np.abs(estimates / actual - 1).mean()])
 
 
-def sound_checkers(calibration: Calibration, seed: int, progress: Progress) -> dict[str, Model]:
-    """Those that beat the median on unseen cases and come close to the recipe, the best first."""
+def sound_checkers(
+    calibration: Calibration, recipe: Model, seed: int, progress: Progress
+) -> dict[str, Model]:
+    """Those that beat the median on unseen cases and come close to the recipe, the best first.
+
+    They learn from the screened cases, with the recipe's correction for drift.
+    """
     history = calibration.history
     actual = history.effort[calibration.tested]
     ours, guess = _errors(actual, calibration.estimates), _errors(actual, calibration.medians)
-    cases = history.sample(min(_CHECKED_CASES, _CHECKED_CELLS // len(history.features)), seed)
+    cases = history.take(calibration.kept)
+    if cases.times is not None:
+        cases = replace(cases, effort=cases.effort / recipe.as_of(cases.times))
+    cases = cases.sample(min(_CHECKED_CASES, _CHECKED_CELLS // len(history.features)), seed)
     tested, found = cases.sample(_TESTED_CASES, seed), {}
     for name in _CANDIDATES:
         estimates = np.empty(len(tested))

@@ -19,6 +19,7 @@ from engine.estimation import cautions
 from engine.estimation.drivers import Explanation
 from engine.estimation.shared_words import shared_words
 from engine.evaluation.drift import check_drift, describe_correction
+from engine.features.direction import Direction
 from engine.features.encoding import encode_inputs
 from engine.features.history import History
 from engine.features.kinds.text import text_columns
@@ -89,6 +90,12 @@ class Forecaster:
         """The features of which one can ask "what if". Another item's title is no alternative."""
         texts = {self.history.names[column] for column in text_columns(self.history)}
         return tuple(name for name in self.order if name not in texts) or self.order
+
+    def direction_of(self, name: str) -> Direction:
+        """As the estimates keep to it, whether the user or the history gave it."""
+        trend = self.pipeline.trend
+        sign = trend.linear_trend.model.signs[self.pipeline.cases.names.index(name)] if trend else 0
+        return Direction.RISING if sign > 0 else Direction.FALLING if sign < 0 else Direction.FREE
 
     def encode(self, planned: PlannedProject) -> Floats:
         return encode_inputs(self.history.features, planned.likely_inputs)

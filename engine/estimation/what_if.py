@@ -87,11 +87,15 @@ class WhatIf:
         assert forecaster.calibration is not None
         checkers = memo.get(
             (forecaster.input_digest, sound_checkers),
-            partial(sound_checkers, forecaster.calibration, forecaster.pipeline.seed, self.progress),
+            partial(
+                sound_checkers,
+                forecaster.calibration,
+                forecaster.pipeline,
+                forecaster.pipeline.seed,
+                self.progress,
+            ),
         )
-        # They know nothing of drift, so they get the recipe's correction for it.
-        today = 1 / forecaster.pipeline.as_of(np.array([np.nan]))[0]
-        found = {name: float(model.predict(values)[0] * today) for name, model in checkers.items()}
+        found = {name: float(model.predict(values)[0]) for name, model in checkers.items()}
         return found, [
             name for name, other in found.items() if not 1 / _DISAGREEMENT <= other / effort <= _DISAGREEMENT
         ]

@@ -21,9 +21,8 @@ _NOTABLE = 1.15  # a smaller shift is not worth acting on, however certain
 
 def describe_correction(drift: Drift) -> str:
     return (
-        f"The history has drifted: today a project takes {abs(np.expm1(drift.today)):.0%} "
-        f"{'more' if drift.today > 0 else 'less'} effort than a like one did over the history as a whole. "
-        "Estimates are corrected for that."
+        f"Estimates are corrected for drift: the same project takes {abs(np.expm1(drift.today)):.0%} "
+        f"{'more' if drift.today > 0 else 'less'} effort today than it used to."
     )
 
 

@@ -7,26 +7,21 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Annotated
 
-import numpy as np
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from engine.analogy.methods import Method
-from engine.cases import naming
 from engine.cases.casebase import CaseBase
-from engine.cases.targets import EFFORT
 from engine.errors import InputError
 from engine.evaluation.drift import check_drift
+from engine.evaluation.own_estimates import OwnEstimates
 from engine.evaluation.plans import ARMS, EvaluationPlan, find_arms
 from engine.evaluation.scores import Gains, Score, ablation_gains, rank_trials, verdict
 from engine.evaluation.splits import make_splits
 from engine.evaluation.trials import Trial, run_trials
 from engine.recipe import Recipe
-from engine.runtime.arrays import Floats
 from engine.runtime.progress import SILENT, Progress
-from engine.tables.options import Kind
 
-OWN = "own estimates"
 _MOST_PLOTTED = 2_000
 _BETWEEN_PARTIALS = 0.3  # seconds
 
@@ -42,6 +37,7 @@ class Evaluation(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     has_drifted: bool = False
     is_finished: bool = False
     arms: tuple[str, ...] = ARMS  # the methods that make up an ablation, if there are any
+    team: str = ""  # what the history shows of the team's own estimates
 
     def __post_init__(self) -> None:
         if any(
@@ -52,22 +48,11 @@ class Evaluation(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
 
     @property
     def verdict(self) -> str:
-        return verdict(self.scores, self.cases)
+        return f"{verdict(self.scores, self.cases)} {self.team}".strip()
 
     @property
     def gains(self) -> tuple[Gains, ...]:
         return ablation_gains({one.name: one.metrics for one in self.scores}, self.arms)
-
-
-def own_estimates(cases: CaseBase) -> Floats | None:
-    """What the team itself estimated, if a column holds that for nearly all cases and in the unit of effort."""
-    for column in cases.columns if cases.target == EFFORT else ():
-        if column.kind is Kind.NUMBER and naming.is_own_estimate(column.name):
-            values = cases.frame[column.name].to_numpy()[cases.usable]
-            known = values > 0
-            if known.mean() >= 0.9 and 1 / 3 < np.median(values[known] / cases.training.effort[known]) < 3:
-                return np.where(known, values, np.median(values[known]))
-    return None
 
 
 def evaluate(
@@ -82,12 +67,13 @@ def evaluate(
         raise InputError("Choose at least one recipe to evaluate.")
     recipes = {name: method for name, method in methods.items() if isinstance(method, Recipe)}
     optimistic = [name for name, recipe in recipes.items() if recipe.features is not None]
-    own = own_estimates(cases)
+    splits, told = make_splits(cases, plan.protocol, seed), 0.0
+    own = OwnEstimates.of(cases, splits)
 
     def summary(trials: dict[str, Trial]) -> Evaluation:
-        first = next(iter(trials.values()))
+        name, first = next(iter(trials.items()))
         if own is not None:
-            trials = trials | {OWN: Trial.of(first.actual, np.where(np.isnan(first.estimates), np.nan, own))}
+            trials = trials | own.trials(first)
         rows = cases.training.rows[first.tested]
         plotted = slice(None, None, -(-len(rows) // _MOST_PLOTTED))
         return Evaluation(
@@ -97,9 +83,9 @@ def evaluate(
             names=tuple(map(cases.name_of, rows[plotted])),
             actual=tuple(first.actual[first.tested][plotted].tolist()),
             arms=find_arms(recipes),
+            team=own.describe(name, first) if own else "",
         )
 
-    splits, told = make_splits(cases, plan.protocol, seed), 0.0
     for trials in run_trials(
         cases.history, splits, methods, seed, progress.part(0, 0.95), recipes if plan.checks_ranges else ()
     ):

@@ -13,6 +13,12 @@ _ZERO_OFFSET = 0.3  # of the median positive value, added to a count that can be
 _WIDE = 0.25  # a standard deviation of the log from which a feature varies by factors, as sizes do
 
 
+def _offset(values: Floats) -> float:
+    """A few zeros need only a small one, which leaves the other values much as they would be without them."""
+    positive = values[values > 0]
+    return float(np.median(positive) * min(_ZERO_OFFSET, 1.5 * (1 - len(positive) / len(values))))
+
+
 @dataclass(frozen=True, eq=False)
 class LogScale:
     is_logged: Bools
@@ -31,10 +37,8 @@ class LogScale:
                 and 0 <= low < high
                 and (low > 0 or ((values > 0) & (values < high)).any())
             ):
-                is_logged[column], offset[column] = (
-                    True,
-                    0 if low > 0 else _ZERO_OFFSET * np.median(values[values > 0]),
-                )
+                is_logged[column] = True
+                offset[column] = 0 if low > 0 else _offset(values)
         logs = cls(is_logged, offset, np.full(len(offset), -np.inf), np.full(len(offset), np.inf)).apply(
             cases.values
         )

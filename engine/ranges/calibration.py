@@ -16,8 +16,8 @@ from engine.metrics import relative_errors
 from engine.ranges.doubt import Doubt
 from engine.ranges.errors import Errors
 from engine.ranges.spread import Spread
+from engine.ranges.support import beats_median
 from engine.runtime.arrays import Bools, Floats, Ints
-from engine.runtime.libraries import lazy_import
 from engine.runtime.memo import Memo, cached_property
 from engine.runtime.parallel import parallel_map
 from engine.runtime.progress import SILENT, Progress
@@ -29,7 +29,6 @@ FEWEST_FOR_PROMISE = 8  # with fewer cases, no error seen so far is rare enough 
 _MOST_PAIRS, _FEWEST_TESTED = 150_000_000, 2_000  # tested x training cases; a large history tests a sample
 _MOST_MASKED = 200  # cases estimated again when the set of unknown inputs changes
 _FEWEST_ALIKE = 12  # errors of cases that knew as much as the project, for those alone to be used
-_LEAST_GAIN, _BY_CHANCE = 0.03, 0.05  # over the median, for a history to support an estimate
 
 
 class Model(Protocol):
@@ -55,6 +54,7 @@ def estimate_cases(model: Model, values: Floats, times: Floats | None, progress:
 @dataclass(frozen=True, eq=False)
 class Calibration:
     history: History  # with gaps for its wild cells
+    kept: Ints  # the cases that pass the screening
     columns: Ints
     doubt: Doubt
     suspects: tuple[Suspect, ...]
@@ -74,17 +74,8 @@ class Calibration:
 
     @cached_property
     def beats_median(self) -> bool:
-        """By more than chance. It is judged on ratios, so that one giant project cannot decide it."""
-        actual, groups = self.history.effort[self.tested], self.history.groups
-        if not np.ptp(actual):
-            return True
-        ours, theirs = (np.abs(np.log(actual / guesses)) for guesses in (self.estimates, self.medians))
-        gains = theirs - ours
-        if groups is not None and len((found := np.unique(groups[self.tested], return_inverse=True))[0]) > 4:
-            gains = np.bincount(found[1], gains) / np.bincount(found[1])
-        score = gains.mean() * np.sqrt(len(gains) - 1) / (gains.std() + 1e-12)
-        is_clear = lazy_import("scipy.special").stdtr(len(gains) - 1, -score) < _BY_CHANCE
-        return bool(is_clear and ours.mean() < (1 - _LEAST_GAIN) * theirs.mean())
+        tested = self.history.take(self.tested)
+        return beats_median(tested.effort, self.estimates, self.medians, tested.groups)
 
     def _errors(self, unknown: Bools, progress: Progress) -> Errors:
         """The folds' errors when they know what this project knows: no more, and if possible no less."""
@@ -120,7 +111,8 @@ class Calibration:
         unknown = np.isnan(values) & np.isin(np.arange(values.shape[1]), self.columns)
         for column, levels in self._usual_levels.items():
             unknown[:, column] |= ~np.isin(values[:, column], levels)
-        widening = np.column_stack(self.doubt.widening(values[:, self.columns], estimates)).tolist()
+        known = np.where(unknown, np.nan, values)[:, self.columns]
+        widening = np.column_stack(self.doubt.widening(known, estimates)).tolist()
         return [
             Spread(
                 *self._masked.get(mask.tobytes(), partial(self._errors, mask, progress)).near(estimate),
@@ -198,6 +190,7 @@ def calibrate(
         progress.report(len(results) / len(folds), "Measuring how far estimates can be off")
     return Calibration(
         folding.history,
+        screening.kept,
         columns,
         Doubt(folding.fit_linear(screening.cases), follows_trend),
         screening.suspects,

@@ -13,6 +13,7 @@ from engine.runtime.memo import cached_property
 
 _PRIOR_ERROR = 0.3  # counts as one more error, so that a few lucky estimates do not promise certainty
 _SMOOTHING_CASES = 30  # with this many errors, their own quantiles and a fitted curve count equally
+_OUTLYING, _FEWEST_CLIPPED = 1.25, 20  # the largest error counts as at most this many times the next
 _WIDEST = 12.0
 _TAIL = np.array([0.0001, 0.0003, 0.001, 0.002, 0.005])
 CHANCES = np.concatenate([_TAIL, np.arange(1, 100) / 100, 1 - _TAIL[::-1]])  # at which a curve is worked out
@@ -38,6 +39,9 @@ def error_quantiles(errors: Floats, independent: int | None = None) -> Floats:
     """At each of `CHANCES`, from log errors. Those of one group count as fewer `independent` ones."""
     errors, count, chances = np.sort(errors), len(errors), CHANCES
     student = _standard_quantiles(independent or count)[0]
+    if count >= _FEWEST_CLIPPED:
+        most = _OUTLYING * np.sort(np.abs(errors))[-2]
+        errors = errors.clip(-most, most)
     # A normal deviation from the mean size of the errors, which one wild error sways less than their squares.
     deviation = np.sqrt(np.pi / 2) * (np.abs(errors).sum() + _PRIOR_ERROR) / (count + 1)
     fitted = student * deviation

@@ -427,6 +427,7 @@ class Evaluation(Record):
     has_drifted: bool
     is_finished: bool
     arms: tuple[str, ...] = ("baseline", "shap", "mixup", "shap-mixup")
+    team: str = ""
 
 
 class Results(Record):

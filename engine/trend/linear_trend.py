@@ -32,6 +32,7 @@ class Parts:
     scope: Floats  # what the features with a direction add. They reach the estimate through nothing else
     rest: Floats
     elasticity: Floats  # of the scope: the largest in any one amount
+    is_proportional: Bools  # whether the size of the proportion is known
 
 
 def _regression(covariance: Floats, unknown: Bools, count: int) -> Floats:
@@ -94,12 +95,12 @@ class LinearTrend:
         fit = partial(fit_linear, design=design, sizes=sizes, is_positive=is_positive, doubts=doubts)
         model, drift = fit(logs.take(sample), progress=progress), None
         if cases.times is not None:
-            times = plausible_times(cases.times)
-            drift = fit_drift(
-                times[sample], model.columns(logs.values[sample]), np.log(logs.effort[sample]), model
-            )
-            if drift:
-                logs = replace(logs, effort=logs.effort * np.exp(drift.since(times)))
+            times, columns = plausible_times(cases.times), model.columns(logs.values[sample])
+            # Twice, since the first model took the drift for noise, and the cases that show it best for odd ones.
+            for _ in range(2):
+                if not (found := fit_drift(times[sample], columns, np.log(cases.effort[sample]), model)):
+                    break
+                drift, logs = found, replace(logs, effort=cases.effort * np.exp(found.since(times)))
                 model = fit(logs.take(sample), progress=progress)
         candidates = [one for one in design.owners[model.per_log > 0].tolist() if model.signs[one] > 0]
         proportion = fit_proportion(
@@ -159,17 +160,22 @@ class LinearTrend:
         found = np.empty((len(logs), 3))
         for block in blocks(len(logs), 2_000):
             unknown, columns = np.isnan(logs[block]), self.model.columns(logs[block])
-            masks = [row.tobytes() for row in unknown] if unknown.any() else [unknown[0].tobytes()]
-            for mask in (distinct := dict.fromkeys(masks)):
-                rows = np.flatnonzero([one == mask for one in masks]) if len(distinct) > 1 else slice(None)
-                intercept, slopes, elasticity = self._lines.get(
-                    mask, partial(self._line, np.frombuffer(mask, bool))
-                )
+            packed = np.ascontiguousarray(np.packbits(unknown, axis=1))
+            _, first, which = np.unique(
+                packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True
+            )
+            for place, mask in enumerate(unknown[first]):
+                rows = which == place
+                intercept, slopes, elasticity = self._lines.get(mask.tobytes(), partial(self._line, mask))
                 found[block][rows, :2], found[block][rows, 2] = (
                     columns[rows] @ slopes + [0, intercept],
                     elasticity,
                 )
-        return Parts(*found.T.copy())
+        scope, rest, elasticities = found.T.copy()
+        has_size = (
+            ~np.isnan(logs[:, self.proportion.feature]) if self.proportion else np.zeros(len(logs), bool)
+        )
+        return Parts(scope, rest, elasticities, has_size)
 
     @cached_property
     def as_learned(self) -> Floats:

@@ -14,7 +14,8 @@ from engine.runtime.arrays import Floats
 _FEWEST_CASES = 3
 _SHARES = np.linspace(0, 1, 11)
 _EVIDENCE = 0.6  # of one case, as it counts between two models that were both fitted to it
-_DOUBTFUL, _CONVINCING = 1.5, 3.0  # standard errors
+# From where a gain starts to count, to where it counts in full: in standard errors, and as a share of the error.
+_CONVINCING, _LARGE_GAIN = (2.0, 4.0), (0.2, 0.35)
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,21 @@ def held_out_rates(rates: Floats) -> Floats:
     return np.asarray((middles[0] + middles[1]) / 2)
 
 
+def _score(gains: Floats) -> float:
+    return float(gains.mean() * np.sqrt(len(gains) - 1) / (gains.std() + 1e-12))
+
+
 def evidence_against(simple: Floats, richer: Floats, target: Floats) -> float:
-    """From 0 to 1: how surely the richer model's held-out residuals mean smaller misses, in effort itself."""
-    effort = np.exp(target - target.max())
-    gains = effort * (np.abs(np.expm1(-simple.clip(-9, 9))) - np.abs(np.expm1(-richer.clip(-9, 9))))
-    score = gains.mean() * np.sqrt(len(gains) - 1) / (gains.std() + 1e-12)
-    return float(np.clip((score - _DOUBTFUL) / (_CONVINCING - _DOUBTFUL), 0, 1))
+    """From 0 to 1: how surely the richer model's held-out residuals are better.
+
+    Misses in effort itself are what counts, but a few giants can hide any gain in them. So a large gain in ratios
+    will also do.
+    """
+    misses = np.exp(target - target.max()) * np.abs(np.expm1(-np.array([simple, richer]).clip(-9, 9)))
+    gains = np.abs(simple) - np.abs(richer)
+    is_large = np.interp(gains.mean() / (np.abs(simple).mean() + 1e-12), _LARGE_GAIN, [0, 1])
+    in_effort, in_ratios = np.interp([_score(misses[0] - misses[1]), _score(gains)], _CONVINCING, [0, 1])
+    return float(max(in_effort, is_large * in_ratios))
 
 
 def _share(own: Floats, linear: Floats, target: Floats) -> float:

@@ -13,8 +13,10 @@ from engine.runtime.arrays import Bools, Floats, Ints
 from engine.trend.linear_trend import LinearTrend
 
 _FEWEST_CASES = 8  # with fewer, anything may be usual
+_MANY_TASKS = 300
 _FAR = np.log(15)  # nothing is wild within this factor of the rest
-_DEVIATIONS, _ISOLATION = 5.0, 1.5  # of a wild residual: over the usual one, and over the next largest
+_WILD = np.log(7)
+_DEVIATIONS, _ISOLATION = 4.0, 1.5  # of a wild residual: over the usual one, and over the next largest
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,8 @@ def _originals(history: History) -> Ints:
     """The cases that are no copy of another.
 
     Among small tasks, equal rows are coincidence: there the same features also come with other efforts, and the
-    same effort with other features. Of those, only a multiple that all rows share is taken out.
+    same effort with other features, if not for this row then for most of a large history. Of those, only a
+    multiple that all rows share is taken out.
     """
     if len(np.unique(history.effort)) == len(history):
         return np.arange(len(history))
@@ -53,7 +56,7 @@ def _originals(history: History) -> Ints:
     shares_features, shares_effort = (
         np.bincount(codes[first])[codes[first]] > 1 for codes in (patterns, efforts)
     )
-    is_coarse = shares_effort.mean() > 0.8 and shares_features.mean() > 0.1
+    is_coarse = len(first) >= _MANY_TASKS and shares_effort.mean() > 0.8 and shares_features.mean() > 0.1
     allowed = np.where(is_coarse | (shares_features & shares_effort), counts // np.gcd.reduce(counts), 1)
     kept = np.flatnonzero(pd.Series(which).groupby(which).cumcount().to_numpy() < allowed[which])
     return kept if len(kept) >= FEWEST_CASES else np.arange(len(history))
@@ -104,7 +107,7 @@ def _is_wild(residuals: Floats) -> Bools:
         return np.zeros(len(residuals), dtype=bool)
     sizes = np.abs(residuals)
     following = np.sort(sizes)[-3 - len(sizes) // 200]
-    return np.asarray(sizes > max(_FAR, _DEVIATIONS * robust_deviation(residuals), _ISOLATION * following))
+    return np.asarray(sizes > max(_WILD, _DEVIATIONS * robust_deviation(residuals), _ISOLATION * following))
 
 
 def screen(history: History, columns: Ints, fit: Callable[[History], LinearTrend]) -> Screening:

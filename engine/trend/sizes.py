@@ -15,7 +15,7 @@ _WIDE = 0.25  # a standard deviation of the log from which an amount varies by f
 _NARROW = 0.02  # below this, as for a year, a step of 1% is no small step
 _RISES, _SIZE_RISES = 0.2, 0.1  # rank correlations with effort: of any ordered feature, and of a wide amount
 # Effort goes with a size to about this power, and with any other amount to about the power of zero.
-ELASTICITY, _DOUBT = 0.9, 0.25
+ELASTICITY, _DOUBT = 0.95, 0.25
 _SIGNS = {Direction.RISING: 1, Direction.FALLING: -1, Direction.FREE: 0}
 
 

@@ -202,7 +202,11 @@ def fit_trees(
 ) -> tuple[Trees, Floats, Floats]:
     """They learn what is left after this share of the scope. Many cases need fewer trees, and coarser ones."""
     cases, target = len(lesson.target), lesson.target - reliance * lesson.scope
-    count, fewest = int(np.clip(100_000 // cases, 20, 100)), _FEWEST_SPLIT if cases < 2_000 else 10
+    work = cases * np.clip(len(lesson.cases.features) / 16, 1, 4)
+    count, fewest = (
+        int(np.clip(200_000 // work, 20, 150)),
+        _FEWEST_SPLIT if cases < 2_000 else max(16, cases // 500),
+    )
     comparisons = np.append(ABSOLUTE, lesson.cases.comparisons)
     points = np.ascontiguousarray(np.vstack([lesson.scope, lesson.cases.values.T]))
     unseen = _left_out(lesson, count, seed)

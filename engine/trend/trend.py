@@ -32,6 +32,7 @@ _LINEAR_PRIOR, _PRIOR_CASES = 2.0, 25
 _FARTHEST_TAUGHT = (
     3.0  # usual residuals from the linear model, beyond which a case teaches the members no more
 )
+_MANY_CASES = 100  # among more, an odd case has less sway, and is more often a real one
 # A profile's slope along the scope. The least leaves the analogues room to flatten it.
 _LEAST_SLOPE, _MOST_SLOPE = 0.15, 2.5
 _MOST_ELASTICITY = 1.9  # of the estimate, which leaves its range room to widen
@@ -43,7 +44,7 @@ class Outlook:
     """What the trend expects of some projects."""
 
     expected: Floats  # log effort
-    scope: Floats
+    parts: Parts
     places: Floats  # among the knots
     profiles: Floats
     steepest: Floats  # the most that a profile may rise from one knot to the next
@@ -69,29 +70,36 @@ def _outlook(knots: Floats, parts: Parts, profiles: Floats) -> Outlook:
     most = np.minimum(_MOST_SLOPE, _MOST_ELASTICITY / (parts.elasticity + 1e-12))
     profiles, places = with_slopes_between(profiles, knots, _LEAST_SLOPE, most), positions(knots, parts.scope)
     expected = read_off(profiles, places) + parts.scope - parts.scope.clip(knots[0], knots[-1])
-    return Outlook(expected, parts.scope, places, profiles, most * (knots[1] - knots[0]))
+    return Outlook(expected, parts, places, profiles, most * (knots[1] - knots[0]))
 
 
-def _deferring(shares: Floats, residuals: Floats, linear: LinearTrend) -> Floats:
-    """The members give way to the team's own estimate, unless they clearly do better."""
-    proportion = linear.proportion
-    if proportion is None or linear.logs.names[proportion.feature] != linear.logs.own_estimate:
-        return shares
-    known = ~linear.gaps[:, proportion.feature]
-    target = np.log(linear.logs.effort[known])
-    own = target - linear.logs.values[known, proportion.feature] - proportion.rate
-    members = shares[1:] * (1 - known.mean() * (1 - evidence_against(own, residuals[known] @ shares, target)))
-    return np.append(1 - members.sum(), members)
+@dataclass(frozen=True, eq=False)
+class _Blend:
+    """Each field has two rows: for projects without the size of the proportion, and for those with it."""
 
+    shares: Floats  # of each model, the linear one first
+    tolerances: Floats  # how far from the trend an analogue may lie and still be believed
 
-def _deference(linear: LinearTrend, shares: Floats) -> float:
-    """How much of the trend is a plain proportion. Where that does best, the analogues have little to add."""
-    proportion = linear.proportion
-    return (
-        float(shares[0] * proportion.share * (~linear.gaps[:, proportion.feature]).mean())
-        if proportion
-        else 0.0
-    )
+    @classmethod
+    def fit(cls, held_out: Floats, linear: LinearTrend, leniency: float) -> _Blend:
+        shares, proportion = _shares(held_out), linear.proportion
+        tolerance = leniency * robust_deviation(held_out @ shares)
+        if proportion is None:
+            return cls(np.array([shares, shares]), np.array([tolerance, tolerance]))
+        known, own = ~linear.gaps[:, proportion.feature], shares
+        if linear.logs.names[proportion.feature] == linear.logs.own_estimate:
+            # The members give way to the team's own estimate, unless they clearly do better.
+            target = np.log(linear.logs.effort[known])
+            theirs = target - linear.logs.values[known, proportion.feature] - proportion.rate
+            members = shares[1:] * evidence_against(theirs, held_out[known] @ shares, target)
+            own = np.append(1 - members.sum(), members)
+        # Where a plain proportion does best, the analogues have little to add.
+        narrower = leniency * robust_deviation(held_out[known] @ own) * (1 - 0.8 * own[0] * proportion.share)
+        return cls(np.array([shares, own]), np.array([tolerance, narrower]))
+
+    def profiles(self, knots: Floats, parts: Parts, of_members: Sequence[Floats]) -> Floats:
+        every = np.array([parts.rest[:, None] + knots, *of_members])
+        return np.asarray(np.einsum("pm,mpk->pk", self.shares[parts.is_proportional * 1], every))
 
 
 def _point_scale(linear: LinearTrend, effort: Floats, residuals: Floats) -> PointScale | None:
@@ -105,9 +113,8 @@ def _point_scale(linear: LinearTrend, effort: Floats, residuals: Floats) -> Poin
 class Trend:
     linear_trend: LinearTrend
     knots: Floats
-    linear_share: float
-    members: tuple[tuple[float, Member], ...]  # each with its share
-    tolerance: float  # how far from the trend an analogue may lie and still be believed
+    members: tuple[Member, ...]
+    blend: _Blend
     # For every case, synthetic ones too:
     scope: Floats
     residuals: Floats  # its log effort as of today, less what the trend expects of it
@@ -125,26 +132,21 @@ class Trend:
         """`cases` are the linear trend's, then any synthetic ones, from which nothing is learned."""
         real, of_linear = linear_trend.logs, linear_trend.held_out
         parts, target = linear_trend.parts(linear_trend.as_learned), np.log(real.effort)
-        knots, reach = knots_along(parts.scope), _FARTHEST_TAUGHT * robust_deviation(of_linear)
+        leniency = max(len(real) / _MANY_CASES, 1) ** 0.25
+        knots, reach = knots_along(parts.scope), _FARTHEST_TAUGHT * leniency * robust_deviation(of_linear)
         taught = target - of_linear + of_linear.clip(-reach, reach)
         lesson = Lesson(real.keep(np.flatnonzero(~linear_trend.is_directed)), parts.scope, taught, knots)
         fitted = [fit(lesson, seed + place, progress) for place, fit in enumerate(members)]
         held_out = np.column_stack(
             [of_linear, *(target - _outlook(knots, parts, unseen).expected for _, _, unseen in fitted)]
         )
-        shares = _deferring(_shares(held_out), held_out, linear_trend)
-        weighted = list(zip(shares[1:].tolist(), fitted, strict=True))
-        profiles = shares[0] * (parts.rest[:, None] + knots) + sum(share * one[1] for share, one in weighted)
-        trend = cls(
-            linear_trend,
-            knots,
-            float(shares[0]),
-            tuple((share, one[0]) for share, one in weighted),
-            robust_deviation(held_out @ shares) * (1 - 0.8 * _deference(linear_trend, shares)),
-            parts.scope,
-            target - _outlook(knots, parts, profiles).expected,
-            _point_scale(linear_trend, cases.effort[: len(real)], held_out @ shares),
-        )
+        blend = _Blend.fit(held_out, linear_trend, leniency)
+        expected = _outlook(
+            knots, parts, blend.profiles(knots, parts, [seen for _, seen, _ in fitted])
+        ).expected
+        points = _point_scale(linear_trend, cases.effort[: len(real)], held_out @ blend.shares[0])
+        fitted_members = tuple(one[0] for one in fitted)
+        trend = cls(linear_trend, knots, fitted_members, blend, parts.scope, target - expected, points)
         return trend._with_synthetic(cases.take(np.arange(len(real), len(cases))))
 
     def _with_synthetic(self, cases: History) -> Trend:
@@ -160,10 +162,8 @@ class Trend:
 
     def _outlook(self, logs: Floats, parts: Parts) -> Outlook:
         free = logs[:, ~self.linear_trend.is_directed]
-        profiles = self.linear_share * (parts.rest[:, None] + self.knots)
-        return _outlook(
-            self.knots, parts, profiles + sum(share * one.profiles(free) for share, one in self.members)
-        )
+        profiles = self.blend.profiles(self.knots, parts, [member.profiles(free) for member in self.members])
+        return _outlook(self.knots, parts, profiles)
 
     def outlook(self, values: Floats) -> Outlook:
         logs = self.linear_trend.scale.apply(values)
@@ -190,6 +190,7 @@ class Trend:
             is_in @ (effects * linear.is_directed),
             linear.coefficients(unknown)[0] + is_in @ (effects * ~linear.is_directed),
             whole.elasticity.repeat(len(is_in)),
+            whole.is_proportional.repeat(len(is_in)),
         )
         worths = self._outlook(np.where(is_in, logs, np.nan), parts).expected.reshape(len(orderings), -1)
         for ordering, worth in zip(orderings, worths, strict=True):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from engine.cases.schema import Role
 from engine.evaluation.comparison import Comparison
+from engine.features.direction import Direction
 from engine.tables.options import Kind
 from see_gui.core import formats
 
@@ -26,6 +27,16 @@ ROLES = {
     Role.IGNORED: "Ignored",
 }
 SHORT_ROLES = ROLES | {Role.AFTERWARDS: "Afterwards"}
+DIRECTIONS = {
+    Direction.AUTO: "Direction from the history",
+    Direction.RISING: "More never costs less",
+    Direction.FALLING: "More never costs more",
+    Direction.FREE: "No direction",
+}
+DIRECTION_TIP = (
+    "Which way the estimate may move as this input grows. By default it may only rise if the history shows effort "
+    "rising with it. A recipe heeds this if it adjusts its analogues, as Recommended does."
+)
 UNITS = (
     "hours",
     "person-days",

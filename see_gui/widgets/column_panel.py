@@ -13,7 +13,7 @@ from engine.cases.schema import Column, Role
 from engine.errors import counted
 from see_gui.core import formats
 from see_gui.core.theme import colours
-from see_gui.core.wording import KINDS, ROLES, SHORT_ROLES
+from see_gui.core.wording import DIRECTION_TIP, DIRECTIONS, KINDS, ROLES, SHORT_ROLES
 from see_gui.widgets.basics import Card, Choice, Part, button, label, row, show_text, shrinkable
 from see_gui.widgets.frame_model import DISPLAY, FOREGROUND, TOOLTIP, FrameModel, Index
 from see_gui.widgets.table import TableView
@@ -79,9 +79,11 @@ class _Histogram(QStyledItemDelegate):
 class ColumnPanel(Card):
     kind_chosen = Signal(list, object)
     role_chosen = Signal(list, object)
+    direction_chosen = Signal(list, object)
     selection_changed = Signal()
 
-    def __init__(self, *tools: Part) -> None:
+    def __init__(self, *tools: Part, offers_direction: bool = False) -> None:
+        self._offers_direction = offers_direction
         self._model = _ColumnModel()
         self.view = TableView("Columns", self._model)
         self.kind = Choice("Kind", KINDS, lambda kind: self.kind_chosen.emit(self.selected_names, kind))
@@ -90,6 +92,13 @@ class ColumnPanel(Card):
         self.role.setToolTip(
             formats.tip("What the column is used for. Only features are compared between projects.")
         )
+        self.direction = Choice(
+            "Direction",
+            DIRECTIONS,
+            lambda direction: self.direction_chosen.emit(self.selected_names, direction),
+        )
+        self.direction.setToolTip(formats.tip(DIRECTION_TIP))
+        self.direction.setPlaceholderText("Direction")
         self.kind.setPlaceholderText("Kind")
         self.role.setPlaceholderText("Role")
         self.reason = label(look="muted", wrap=True)
@@ -100,6 +109,7 @@ class ColumnPanel(Card):
             row((shrinkable(label("Columns", "heading")), 1), self.view.search, *tools, spacing=0),
             (self.view, 1),
             row((self.kind, 1), (self.role, 1)),
+            self.direction,
             row((self.reason, 1), self.overrule),
         )
         self.body.setContentsMargins(12, 8, 12, 12)
@@ -138,9 +148,13 @@ class ColumnPanel(Card):
         for choice, values in (
             (self.kind, {c.kind for c in columns}),
             (self.role, {c.role for c in columns}),
+            (self.direction, {c.direction for c in columns}),
         ):
             choice.setEnabled(bool(columns))
             choice.show_value(values.pop() if len(values) == 1 else None)
+        self.direction.setVisible(
+            self._offers_direction and {c.may_have_direction for c in columns} == {True}
+        )
         many = (
             f"{counted(len(columns), 'column')} selected."
             if columns

@@ -10,7 +10,16 @@ from tests.benchmarks.harness import MISSED
 from tests.data import ROOT
 
 SPEED = ("selection", "engine_speed", "interfaces", "window")
-STUDIES = ("accuracy", "schedule", "sampling", "suggestion", "trackers", "mase_paper", "shap_mixup_paper")
+STUDIES = (
+    "accuracy",
+    "ranges",
+    "schedule",
+    "sampling",
+    "suggestion",
+    "trackers",
+    "mase_paper",
+    "shap_mixup_paper",
+)
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument(

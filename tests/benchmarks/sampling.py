@@ -29,7 +29,7 @@ def report():
     yield line(
         "The trend's linear model",
         error(recommended),
-        error(recommended, "engine.trend.linear._MOST_CASES", 10**6),
+        error(recommended, "engine.trend.linear_trend._MOST_CASES", 10**6),
         "every case",
     )
     yield line(

@@ -7,7 +7,8 @@ from engine.analogy.methods import METHODS
 from engine.cases import editing
 from engine.cases.schema import Role
 from engine.evaluation.drift import check_drift
-from engine.evaluation.evaluation import OWN, evaluate
+from engine.evaluation.evaluation import evaluate
+from engine.evaluation.own_estimates import CALIBRATED, OWN
 from engine.evaluation.plans import EvaluationPlan, ablation_arms
 from engine.evaluation.scores import ablation_gains, rank_trials, verdict
 from engine.evaluation.significance import holm, signed_rank_test
@@ -96,7 +97,7 @@ def test_an_evaluation_ranks_marks_and_fills_in():
     partials = []
     found = evaluate(cases, methods, EvaluationPlan(), 0, Progress(on_partial=partials.append))
     scores = {one.name: one for one in found.scores}
-    assert list(scores) == [OWN, "recommended", "picked", "median"]
+    assert list(scores) == [CALIBRATED, OWN, "recommended", "picked", "median"]
     assert scores[OWN].metrics.mmre == pytest.approx(0.1)
     assert 0.65 < scores["recommended"].coverage < 0.95
     assert scores["median"].mae_interval[0] < scores["median"].metrics.mae < scores["median"].mae_interval[1]

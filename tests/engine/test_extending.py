@@ -238,7 +238,7 @@ class Average:
 def test_the_trend_takes_any_members(members):
     history = History.of(*projects(40))
     trend = Trend.fit(LinearTrend.fit(history, 0), history, 0, SILENT, members)
-    shares = [trend.linear_share, *(share for share, _ in trend.members)]
+    shares = trend.blend.shares[1]
     assert (len(shares), sum(shares), min(shares) > 0) == (len(members) + 1, pytest.approx(1), True)
     # A case, adjusted to a project that is just like it, keeps its own effort.
     expected = trend.outlook(history.values).expected

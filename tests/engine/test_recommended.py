@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 from scipy.optimize import linprog
 from sklearn.ensemble import ExtraTreesRegressor
-from sklearn.model_selection import KFold, cross_val_predict
 
 from engine import InputError, make_estimator
 from engine.analogy.pipeline import fit_pipeline
@@ -17,7 +16,9 @@ from engine.trend.member import Lesson
 from engine.trend.profile import positions, read_off
 from engine.trend.proportion import held_out_rates
 from engine.trend.trees import fit_trees
-from tests.data import needs_data, projects, suite, suite_set
+from tests.benchmarks.accuracy import suite_ratios
+from tests.benchmarks.harness import geometric_mean
+from tests.data import both_suites, needs_data, projects
 
 FEATURES, EFFORT = projects(80)
 NEW, ACTUAL = projects(1_500, seed=1)
@@ -147,23 +148,21 @@ def test_expected_values_add_up_where_medians_fall_short():
 
 
 @needs_data
-def test_it_meets_its_accuracy_target_on_the_suite():
-    ratios = []
-    for name in suite():
-        features, effort = suite_set(name)
-        folds = [KFold(5, shuffle=True, random_state=seed) for seed in range(1 if name == "china" else 3)]
-        ours, plain = (
-            np.mean(
-                [
-                    np.abs(cross_val_predict(make_estimator(method), features, effort, cv=cv) - effort)
-                    for cv in folds
-                ]
-            )
-            for method in ("recommended", "analogy")
+def test_it_meets_its_accuracy_target_on_the_suites():
+    ratios = [row[0] for row in suite_ratios(["recommended"], both_suites()).values()]
+    assert max(ratios) < 1.1
+    assert geometric_mean(ratios) <= 0.745
+
+
+def test_five_projects_scale_about_in_proportion_to_size():
+    doublings = []
+    for seed in range(20):
+        features, effort = projects(5, seed)
+        small, large = (
+            make_estimator().fit(features, effort).predict(features.iloc[[0, 0]].assign(size=[200, 400]))
         )
-        ratios.append(ours / plain)
-    assert max(ratios) < 1
-    assert np.exp(np.mean(np.log(ratios))) <= 0.72
+        doublings.append(large / small)
+    assert np.median(doublings) == pytest.approx(2, rel=0.15)
 
 
 def test_atlm_recovers_a_power_law():

@@ -61,7 +61,7 @@ def _find(pipeline: Pipeline, values: Floats, barred: Ints | None) -> list[Retri
     k, reach = min(recipe.k, len(trend.scope)), _reach(similarity, recipe.threshold)
     if barred is not None:
         squares[:, barred], k = np.inf, min(k, len(trend.scope) - len(barred))
-    credit, found = 1 / (1 + (trend.residuals / (_AGREEMENT * trend.tolerance)) ** 2), []
+    credits, found = 1 / (1 + (trend.residuals / (_AGREEMENT * trend.blend.tolerances[:, None])) ** 2), []
     for project, scale in enumerate(np.sqrt(of_scope / 2) / (trend.scope.std() + 1e-6)):
         weights = smooth_weights(
             squares[project],
@@ -71,13 +71,13 @@ def _find(pipeline: Pipeline, values: Floats, barred: Ints | None) -> list[Retri
             outlook.profiles[project],
             outlook.steepest[project],
             trend.residuals,
-            credit,
+            credits[int(outlook.parts.is_proportional[project])],
             k,
             reach,
         )
         cases = np.flatnonzero(weights > 1e-9)
         apart = np.sqrt(
-            squares[project, cases] + (scale * (trend.scope[cases] - outlook.scope[project])) ** 2
+            squares[project, cases] + (scale * (trend.scope[cases] - outlook.parts.scope[project])) ** 2
         )
         order = np.argsort(apart, kind="stable")
         cases, apart = cases[order], apart[order]

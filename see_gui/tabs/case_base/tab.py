@@ -6,6 +6,7 @@ from engine.cases import editing
 from engine.cases.casebase import CaseBase
 from engine.cases.health import check_health
 from engine.cases.schema import Role
+from engine.features.direction import Direction
 from engine.tables.options import Kind
 from see_gui.core import formats
 from see_gui.core.context import Context
@@ -48,7 +49,9 @@ class CaseBaseTab(Tab):
             "Edit…", self._edit_column, "Rename the column, or give it a unit, an order or labels", "link"
         )
         self.delete_column = button("Delete", self._delete_columns, "Delete the selected columns", "link")
-        self.columns = ColumnPanel(self.add_column, self.edit_column, self.delete_column)
+        self.columns = ColumnPanel(
+            self.add_column, self.edit_column, self.delete_column, offers_direction=True
+        )
         self.plot = EffortPlot()
         self.health = HealthList(self.document, self.table.show_rows)
         left = split(
@@ -58,6 +61,7 @@ class CaseBaseTab(Tab):
 
         self.columns.kind_chosen.connect(self._set_kind)
         self.columns.role_chosen.connect(self._set_role)
+        self.columns.direction_chosen.connect(self._set_direction)
         self.columns.selection_changed.connect(self._enable_tools)
         self.columns.view.doubleClicked.connect(self._edit_column)
         self.columns.view.clicked.connect(self._plot_selected)
@@ -118,6 +122,10 @@ class CaseBaseTab(Tab):
             ),
         ):
             self.columns.set_cases(self.document.cases)
+
+    def _set_direction(self, names: list[str], direction: Direction) -> None:
+        change = partial(editing.set_direction, names=names, direction=Direction(direction))
+        self.document.edit_cases("change a direction", change)
 
     def _edit_column(self) -> None:
         if self.columns.selected:

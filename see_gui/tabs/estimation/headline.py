@@ -54,6 +54,7 @@ class Headline(Card):
                     [
                         overridden,
                         sentences.accuracy(estimate),
+                        *estimate.findings,
                         sentences.equivalents(effort, unit, conversions),
                     ],
                 )

@@ -6,8 +6,10 @@ from functools import partial
 
 import pandas as pd
 
+from engine.cases.editing import set_direction
 from engine.estimation.forecaster import Forecaster
 from engine.estimation.what_if import Response, WhatIf
+from engine.features.direction import Direction
 from engine.project.estimate import Estimate
 from engine.project.planned import PlannedProject
 from engine.project.project import Project
@@ -17,6 +19,7 @@ from see_gui.charts.responses import ResponseCurve, Tornado
 from see_gui.core import formats, sentences
 from see_gui.core.context import Context
 from see_gui.core.live_result import LiveResult
+from see_gui.core.wording import DIRECTION_TIP, DIRECTIONS
 from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.tabs.estimation.view import View
 from see_gui.widgets.banner import Notice
@@ -85,7 +88,10 @@ class WhatIfView(View):
             context.jobs, "what if", "Trying other inputs", forecasting.changed.emit
         )
         self.feature = Choice("Input", chosen=lambda _: self.refresh())
+        self.direction = Choice("Direction", DIRECTIONS, self._set_direction)
+        self.direction.setToolTip(formats.tip(DIRECTION_TIP))
         self.tornado, self.curve = Tornado(), ResponseCurve("Estimate against", self.feature)
+        self.curve.body.addWidget(self.direction)
         self.cross_check = Notice(look="note")
         self.add_scenario = button(
             "Add a scenario", add_scenario, "A copy of this project whose inputs you can change", "link"
@@ -98,6 +104,18 @@ class WhatIfView(View):
             (split((self.tornado, 520), (self.curve, 430)), 290), (self.scenarios, 230), vertical=True
         )
         super().__init__(context, forecasting, holder(column(self.cross_check, (below, 1))))
+
+    def _set_direction(self, direction: Direction) -> None:
+        change = partial(set_direction, names=[self.feature.value], direction=direction)
+        self.document.edit_cases("change a direction", change)
+
+    def _show_direction(self, forecaster: Forecaster) -> None:
+        chosen = self.document.cases.column(self.feature.value)
+        self.direction.setVisible(chosen.may_have_direction and forecaster.pipeline.trend is not None)
+        found = DIRECTIONS[forecaster.direction_of(chosen.name)].lower()
+        says = {Direction.AUTO: f"From the history: {found}"} if chosen.direction is Direction.AUTO else {}
+        self.direction.offer(DIRECTIONS | says)
+        self.direction.show_value(chosen.direction)
 
     def refresh(self) -> None:
         forecaster, project, planned = (
@@ -115,6 +133,7 @@ class WhatIfView(View):
             self.findings.forget()
         else:
             self.feature.offer({name: name for name in forecaster.varied})
+            self._show_direction(forecaster)
             inputs = (forecaster, project.planned, planned.name, self.feature.value, project.cases.unit)
             self.findings.follow(
                 inputs, partial(_find, project, forecaster, planned, self.feature.value, self.context.memo)
