@@ -202,7 +202,7 @@ _TITLES = {
     "mase-10": "MASE, ten runs",
     "custom": "Your recipe",
     "own estimates": "Own estimates",
-    "calibrated estimates": "Own estimates, calibrated",
+    "calibrated estimates": "Calibrated own estimates",
 } | {name: name.upper() for name in ("mase", "shap", "sofs", "fsfs", "bsfs")}
 
 

@@ -101,7 +101,7 @@ def test_an_evaluation_ranks_marks_and_fills_in():
     assert scores[OWN].metrics.mmre == pytest.approx(0.1)
     assert 0.65 < scores["recommended"].coverage < 0.95
     assert scores["median"].mae_interval[0] < scores["median"].metrics.mae < scores["median"].mae_interval[1]
-    assert "Own estimates is the most accurate" in found.verdict
+    assert "Calibrated own estimates is the most accurate" in found.verdict
     assert "picked is optimistic" in found.verdict
     assert (partials[0].cases, partials[0].is_finished, found.is_finished) == (12, False, True)
 
