@@ -78,6 +78,7 @@ def method(
     yield Heading("Measured accuracy")
     yield say(
         f"{counted(len(calibration.tested), 'past project')} were estimated, each without knowing its outcome.",
+        "As far as possible, each was estimated from earlier ones alone." * calibration.is_in_time_order,
         "The features were picked on these same projects, so the figures are optimistic."
         * (project.recipe.features is not None),
         remark,
