@@ -166,7 +166,9 @@ def lived_in():
     project = record_actual(project.without_planned(4), 3, 99, date(2026, 1, 5))
     cases = editing.delete_rows(editing.set_cells(project.cases, [1], {"Integrations": ["77"]}), range(5, 75))
     project = project.with_cases(editing.set_filters(cases, []))
-    return project.with_cases(editing.set_kind(project.cases, ["Function points", "Sponsor"], Kind.TEXT))
+    return project.with_cases(
+        editing.set_kind(project.cases, ["Function points", "Sponsor", "Started"], Kind.TEXT)
+    )
 
 
 LIVED_IN = encode_project(lived_in())
@@ -176,8 +178,7 @@ def test_the_file_holds_codes_and_not_sentences():
     text = zipfile.ZipFile(io.BytesIO(LIVED_IN)).read("project.json").decode()
     assert not [sentence for sentence in SENTENCES.values() if sentence in text]
     assert (
-        decode_project(LIVED_IN).cases.column("Sponsor").reason
-        == "A column of this kind cannot be the feature."
+        decode_project(LIVED_IN).cases.column("Started").reason == "A column of this kind cannot be the date."
     )
 
 
