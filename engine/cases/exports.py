@@ -30,11 +30,9 @@ def point_columns(cases: CaseBase) -> list[str]:
     ]
 
 
-def effort_of_items(cases: CaseBase) -> str | None:
-    """The time spent; or the points, if hardly any finished item has time logged."""
+def likely_effort(cases: CaseBase) -> str | None:
+    """The time spent; or the points, if hardly any finished item has time logged. None if it is a toss-up."""
     points, is_export = point_columns(cases), cases.fields.are_of_items
-    if not is_export and not points:
-        return None
     is_finished = ~np.any([included(len(cases)) != "", *(unfinished_items(cases) or {}).values()], axis=0)
 
     def filled(name: str) -> int:
@@ -44,7 +42,8 @@ def effort_of_items(cases: CaseBase) -> str | None:
     spent = [
         name for name in cases.fields.all("spent", "spent_total") if cases.column(name).kind is Kind.NUMBER
     ]
-    rivals = [one.name for one in effort_rivals(cases, without=points)]
+    others = [name for name in map(str, cases.frame) if is_export and has_sign(name, "other_time")]
+    rivals = [one.name for one in effort_rivals(cases, without=[*points, *others])]
     times = [name for name in spent if filled(name)][:1] if is_export else []
     times, sized = times or rivals, max(map(filled, points), default=0)
     logged = max(map(filled, times), default=0)

@@ -7,7 +7,7 @@ import numpy as np
 from engine.cases.casebase import NOTHING_FINISHED, CaseBase, included
 from engine.cases.cells import as_known
 from engine.cases.editing import set_unit
-from engine.cases.exports import effort_of_items, point_columns, refine_roles
+from engine.cases.exports import likely_effort, point_columns, refine_roles
 from engine.cases.provenance import Former, Provenance
 from engine.cases.roles import effort_rivals, guess_roles
 from engine.cases.rows import rows_that_are_not_cases
@@ -63,10 +63,7 @@ def import_cases(
 ) -> CaseBase:
     """Without `effort`, the effort column is guessed, and stays unset if the guess would be a toss-up."""
     cases = untouched(table, source)
-    if effort is not None:
-        effort = find_column(cases, effort).name
-    elif (effort := effort_of_items(cases)) is None and len(rivals := effort_rivals(cases)) == 1:
-        effort = rivals[0].name
+    effort = find_column(cases, effort).name if effort is not None else likely_effort(cases)
     if effort in point_columns(cases):
         cases = set_unit(cases, effort, "points")
     cases = refine_roles(guess_roles(cases, effort, fixed_kinds), name)
@@ -79,7 +76,7 @@ def why_no_effort(cases: CaseBase) -> str:
     rivals = [
         f"{quoted(one.name)} ({one.filled:,} of {len(cases):,} rows filled)" for one in effort_rivals(cases)
     ]
-    if rivals:
+    if len(rivals) > 1:
         return f"More than one column could be the effort: {listed(rivals)}."
     numbers = [quoted(column.name) for column in cases.columns if column.kind is Kind.NUMBER]
     return "No column looks like the effort" + (

@@ -27,6 +27,10 @@ _FEWEST_KEYS = 3
 _ISSUE = re.compile(r"\b[A-Z][A-Z0-9]+-\d+\b|#\d+\b")
 
 
+def _is_stopwatch(text: str) -> bool:
+    return re.fullmatch(r"\d+:\d\d:\d\d", text) is not None
+
+
 class Booked(NamedTuple):
     """What a project already holds of one piece of work. The times are in seconds since 1970."""
 
@@ -68,6 +72,13 @@ def holds_entries(grid: Grid, options: ReadOptions, *, is_expected: bool = False
     time, key, has_signs = _time_column(grid), usual_key(grid), bool(fields.first("entry_sign"))
     if is_expected and time and key and len(grid.columns) == len(fields.all(*_OF_ENTRIES)):
         return True
+    # A time tracker's summary has no dates, but writes its sums as a stopwatch does.
+    has_signs |= bool(
+        time
+        and key in fields.all("entry_description", "entry_task")
+        and not fields.are_of_items
+        and np.mean([*map(_is_stopwatch, grid.texts(time)[:50])]) > 0.8
+    )
     if not (time and key and (has_signs or date_column(grid))):
         return False
     keys = grid.keys(key)

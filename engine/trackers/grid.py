@@ -91,12 +91,19 @@ class Grid:
         return [name for name in names if (self.columns[name] != "").any()]
 
     def read(self, name: str, kind: Kind, options: ReadOptions, *, asks: bool = True) -> Reading:
-        survey = Survey(self.columns[name])
-        reader = ColumnReader(name, survey, self.row_numbers, options, header_unit=self.units.get(name, ""))
+        """ "1d 4h" is how trackers write time, and their day is a working day, so nobody is asked about that."""
+        survey, converting = Survey(self.columns[name]), replace(options, convert_time=True)
+        reader = ColumnReader(
+            name, survey, self.row_numbers, converting, header_unit=self.units.get(name, "")
+        )
         reading = read_column(reader, kind, Conventions(self.sheet.separator))
         if asks:
             self.notes += reader.notes
-            self.questions += reader.questions
+            for question in reader.questions:
+                choices = (
+                    (text, replace(one, convert_time=options.convert_time)) for text, one in question.choices
+                )
+                self.questions.append(replace(question, choices=tuple(choices)))
         return reading
 
     def put_numbers(self, name: str, numbers: Floats, unit: str) -> None:

@@ -88,7 +88,9 @@ def _tidy_columns(grid: Grid, options: ReadOptions, purpose: Purpose) -> None:
             (Kind.SEVERAL, fields.all("labels", "sprint")),
             (
                 Kind.CATEGORY,
-                fields.all("assignee", "type", "status", "status_category", "resolution", "epic"),
+                fields.all(
+                    "assignee", "type", "status", "status_category", "resolution", "epic", "iteration"
+                ),
             ),
         ):
             grid.kinds = dict.fromkeys(grid.filled(names), kind) | grid.kinds

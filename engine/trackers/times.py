@@ -19,22 +19,29 @@ _LONGEST_ENTRY = 24  # hours
 _MILLISECONDS_SINCE_1970 = (5e11, 5e12)
 
 
-def _unit_by_size(numbers: Floats, *, of_entries: bool, of_jira: bool) -> str:
-    """Of all the table's bare times together. No ordinary item takes 900 hours, and no entry more than a day."""
+def _unit_by_size(numbers: Floats, grid: Grid, *, of_entries: bool, is_later: bool) -> str:
+    """Of all the table's bare times together. No tracker's usual item takes 900 hours, and no entry over a day."""
     if not len(numbers := numbers[numbers > 0]):
         return "hours"
-    usual = np.median(numbers)
+    usual, headings = np.median(numbers), set(map(str.casefold, grid.columns))
 
     def are_steps_of(step: int) -> bool:
         return bool(np.mean(numbers % step == 0) >= 0.8)
 
     if usual >= 2e6 or (usual >= 3e5 and (of_entries or are_steps_of(60_000))):
         return "milliseconds"
-    if are_steps_of(1) and (usual >= 900 or (of_jira and usual >= 300 and are_steps_of(60))):
+    is_tracked, of_jira = (
+        of_entries or bool(grid.fields.first("trade")),
+        not headings.isdisjoint(("issue key", "time spent")),
+    )
+    if usual >= 300 and are_steps_of(60) and (of_jira or is_later or usual >= 900):
         return "seconds"
-    if usual > _LONGEST_ENTRY if of_entries else usual >= 60 and are_steps_of(15) and not of_jira:
-        return "minutes"
-    return "hours"
+    if usual >= 900 and is_tracked and are_steps_of(1):
+        return "seconds"
+    if of_entries:
+        return "minutes" if usual > _LONGEST_ENTRY else "hours"
+    of_youtrack = {"estimation", "spent time"} <= headings and usual >= 30 and are_steps_of(1)
+    return "minutes" if of_youtrack or (usual >= 60 and are_steps_of(15) and not of_jira) else "hours"
 
 
 def _has_spans(survey: Survey) -> bool:
@@ -51,8 +58,7 @@ def convert_to_hours(
         survey = Survey(grid.columns[name], with_spans=options.keeps_spans)
         if not survey.looks_like_numbers or (options.keeps_spans and _has_spans(survey)):
             continue
-        # "1d 4h" is how trackers write time, and their day is a working day.
-        reading = grid.read(name, Kind.NUMBER, replace(options, convert_time=True))
+        reading = grid.read(name, Kind.NUMBER, options)
         numbers, unit = reading.values.to_numpy(), as_unit(reading.unit) or split_heading(name)[1]
         if name in known and known[name].kind and not known[name].unit:
             grid.put_numbers(name, numbers, reading.unit)
@@ -64,16 +70,21 @@ def convert_to_hours(
             grid.put_numbers(name, numbers * (factor(unit, HOURS, options.calendar) or np.nan), "hours")
         else:
             grid.put_numbers(name, numbers, unit.name)
-    of_jira = bool(options.known) or any(
-        name.casefold() in ("issue key", "time spent") for name in grid.columns
-    )
-    found = _unit_by_size(np.concatenate([[], *bare.values()]), of_entries=of_entries, of_jira=of_jira)
+    pooled = np.concatenate([[], *bare.values()])
+    found = _unit_by_size(pooled, grid, of_entries=of_entries, is_later=bool(options.known))
     for name, numbers in bare.items():
         # That they are hours is only assumed, so a unit that the user gave the column goes first.
         corrected = known[name].unit if found == "hours" and name in known else None
         grid.put_numbers(name, numbers / _PER_HOUR[found], (corrected or HOURS).name)
-    if found != "hours":
-        converted = [quoted(name) for name, numbers in bare.items() if (numbers > 0).any()]
+    converted = [quoted(name) for name, numbers in bare.items() if (numbers > 0).any()]
+    if (
+        found == "hours"
+        and converted
+        and not options.known
+        and np.median(pooled[pooled > 0]) > _LONGEST_ENTRY
+    ):
+        grid.notes.append(f"Taken to be in hours, since the file does not say: {listed(converted)}.")
+    elif found != "hours":
         grid.notes.append(f"Read as {found}, and converted to hours: {listed(converted)}.")
 
 

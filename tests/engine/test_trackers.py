@@ -107,6 +107,8 @@ def test_nothing_finished_is_said(precedent):
         ("Issue Id,Summary,State,Spent time", "A-{n},Fix {n},Fixed,{n}h 30m", [1.5, 2.5]),
         ("Issue Id,Summary,State,Spent time", "A-{n},Fix {n},Fixed,{n}d 2h", [10, 18]),
         ("Zusammenfassung,Vorgangsschlüssel,Status,Benötigte Zeit", "Fix {n},A-{n},Fertig,{n}800", HOURS),
+        ("Issue Id,Summary,State,Estimation,Spent time", "A-{n},Fix {n},Fixed,,{n}{n}4", [1.9, 224 / 60]),
+        ("ID,Title,Status,Type,Time spent", "{n},Project {n},Done,Web,{n}250", [1250, 2250]),
         ("#,Tracker,Status,Subject,Spent time,% Done", "{n},Bug,Closed,Fix {n},{n}.50,0", [1.5, 2.5]),
         ("Project,Size,Effort (seconds)", "P{n},{n}0,{n}800", HOURS),
     ],
@@ -114,6 +116,14 @@ def test_nothing_finished_is_said(precedent):
 def test_each_tools_time_becomes_hours(header, row, hours):
     cases = project_from("\n".join([header, *(row.format(n=n) for n in range(1, 7))])).cases
     assert (cases.unit, cases.usable.sum(), cases.effort[:2].tolist()) == ("hours", 6, pytest.approx(hours))
+
+
+def test_time_in_a_status_is_not_the_effort():
+    rows = [f"EN-{n},Page {n},Done,{n % 3 + 1},{n * 997}" for n in range(1, 9)]
+    assert (
+        project_from("\n".join(["ID,Title,Status,Estimate,Time in status (minutes)", *rows])).cases.unit
+        == "points"
+    )
 
 
 def test_a_named_unit_overrules_the_guess(precedent, write):
@@ -240,6 +250,10 @@ def test_a_cell_that_spells_out_the_effort_is_hindsight_in_any_table():
             "Project,Description,Task,User,Start Date,Start Time,Duration (h),Duration (decimal)\n"
             + "".join(f"Web,Page {n % 3},,ann,03/0{n}/2024,09:00:00 AM,01:30:00,1.50\n" for n in range(1, 7)),
             {"Page 0": 3, "Page 1": 3, "Page 2": 3},
+        ),
+        (  # Toggl's summary
+            "Project,Description,Duration\nWeb,Log in,01:30:00\nWeb,Search,02:00:00\nApp,Map view,00:45:00\n",
+            {"Log in": 1.5, "Search": 2, "Map view": 0.75},
         ),
         (  # Redmine
             "Project,Date,User,Activity,Issue,Comment,Hours\n"

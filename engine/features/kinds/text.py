@@ -7,6 +7,7 @@ import threading
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise, starmap
 from math import hypot, log
 from typing import Any, Self
 from weakref import WeakValueDictionary
@@ -27,6 +28,7 @@ from engine.tables.labels import as_written
 Sparse = Any  # a scipy.sparse matrix, with a row for each text and a column for each term
 _OTHER = "?"  # stands for every term that the history lacks
 _MOST_TERMS = 24  # that other models than the trend get a column for
+_MOST_REMEMBERED = 128  # texts at a time
 _COMMON = 0.25  # of the cases; a word that more of them have tells little
 
 
@@ -65,7 +67,7 @@ class Vectors:
     """A text feature's TF-IDF, as some cases give it."""
 
     feature: Text
-    weigh: Any  # a fitted TfidfTransformer
+    idf: Floats
     count: int  # of the cases
     uses: Floats  # of each term
 
@@ -75,33 +77,43 @@ class Vectors:
             counts = feature.counts_of(codes)
             weigh = lazy_import("sklearn.feature_extraction.text").TfidfTransformer().fit(counts)
             uses = np.bincount(counts.indices, minlength=counts.shape[1]).astype(float)
-            return cls(feature, weigh, len(codes), uses)
+            return cls(feature, weigh.idf_, len(codes), uses)
 
         return feature.learned.get(hashlib.sha256(codes.tobytes()).digest(), fit)
 
+    def _weighed(self, counts: Sparse) -> Sparse:
+        """As TfidfTransformer would, whose checks take longer than a whole estimate."""
+        weights, lengths = counts.data * self.idf[counts.indices], np.diff(counts.indptr)
+        rows = np.repeat(np.arange(len(lengths)), lengths)
+        weights /= np.sqrt(np.bincount(rows, weights**2) + 1e-12)[rows]
+        return type(counts)((weights, counts.indices, counts.indptr), counts.shape)
+
     @cached_property
     def of_history(self) -> Sparse:
-        return self.weigh.transform(self.feature.counts)
+        return self._weighed(self.feature.counts)
 
     @cached_property
     def _by_term(self) -> Sparse:
         return self.of_history.T.tocsr()
 
     @cached_property
-    def _of_new(self) -> Memo:
-        return Memo(16)
+    def _latest(self) -> Memo:
+        return Memo(8)
 
     def of(self, codes: Floats) -> Sparse:
-        if (codes < len(self.feature.texts)).all():
-            return self.of_history[codes.astype(int)]
-        if len(codes) == 1:  # one estimate asks several times
-            return self._of_new.get(codes[0], lambda: self.weigh.transform(self.feature.counts_of(codes)))
-        return self.weigh.transform(self.feature.counts_of(codes))
+        """One estimate asks several times."""
+        if len(codes) > _MOST_REMEMBERED:
+            return self._weighed(self.feature.counts_of(codes))
+        return self._latest.get(codes.tobytes(), lambda: self._weighed(self.feature.counts_of(codes)))
 
     def __call__(self, ours: Floats, theirs: Floats) -> Floats:
         """How they differ; `theirs` are of the history. Squared, since a cosine of a third is already a close match."""
-        cosines = (self.of(ours) @ self._by_term).toarray()[:, theirs.astype(int)]
-        return np.asarray(np.maximum(1 - cosines, 0) ** 2)
+        queries, places = self.of(ours), theirs.astype(int)
+        apart = np.empty((len(ours), len(theirs)))
+        for row, span in zip(apart, starmap(slice, pairwise(queries.indptr)), strict=True):
+            row[:] = (self._by_term[queries.indices[span]].T @ queries.data[span])[places]
+        np.subtract(1, apart, out=apart)
+        return np.square(apart, out=apart)
 
     def shared_words(self, ours: float, theirs: Floats) -> list[dict[str, float]]:
         """For each of theirs: the words that both have, each with its part of the cosine. "The" is not worth naming."""
@@ -112,7 +124,7 @@ class Vectors:
         is_telling = self.uses[own.indices] <= max(_COMMON * self.count, 8)
         places = [n for n in np.flatnonzero(is_telling) if terms[own.indices[n]] in spelled]
         names = [spelled[terms[term]] for term in own.indices[places]]
-        parts = self.of(theirs)[:, own.indices[places]].toarray() * own.data[places]
+        parts = self._by_term[own.indices[places]][:, theirs.astype(int)].toarray().T * own.data[places]
         return [{names[n]: row[n] for n in np.flatnonzero(row)} for row in parts]
 
 
