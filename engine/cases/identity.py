@@ -21,6 +21,7 @@ from engine.runtime.arrays import Bools, Floats, Ints
 from engine.runtime.memo import cached_property
 from engine.tables.labels import as_text, match_key
 from engine.vocabulary import says_only
+from engine.vocabulary.fields import fields_of
 
 NEW, GAP = -1, -1
 _ANOTHER_YEAR = 330  # days
@@ -273,6 +274,9 @@ class _Matching:
             is_another = np.where(
                 np.isnan(apart), is_unlike & may_start_again, is_later & (differing > agreeing)
             )
+            # An issue that moves to another project keeps its number and its title. Another tracker's has neither.
+            is_retitled = differs[:, ["title" in fields_of(one) for one in self.columns]].any(axis=1)
+            is_another |= is_renamed & is_retitled & naming.is_key(self.identity.name or "")
             return np.asarray(is_another & ~has_same_name)
         has_other_effort = differs[:, self.is_effort].any(axis=1)
         is_number = is_counter(self.frames[1][name])  # which a new row takes over from one that was removed

@@ -4,6 +4,7 @@ import json
 import sys
 import tempfile
 import time
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -32,21 +33,29 @@ print(49 * (time.perf_counter() - began))
 """
 
 
-def later_part(cases, order, without=(), share=0.5, refits=5, is_dated=True):
-    """Columns of actual, 50/50, P10 and P90, and the median of what came before."""
+def later_part(cases, order, without=(), share=0.5, refits=5, is_dated=True, ranges=False):
+    """Columns of actual, 50/50, P10 and P90 if wanted, and the median of what came before."""
     training, found = cases.training, []
     rows = np.argsort(times := order.to_numpy(dtype=float)[training.rows], kind="stable")
     features, effort = training.features.drop(columns=list(without)).iloc[rows], training.effort[rows]
     for start, end in pairwise(np.linspace((1 - share) * len(rows), len(rows), refits + 1).astype(int)):
         dates = times[rows[:start]] if is_dated else None
         model, new = make_estimator().fit(features[:start], effort[:start], dates=dates), features[start:end]
-        figures = [effort[start:end], model.predict(new), *model.predict_quantiles(new, [0.1, 0.9]).T]
+        figures = [
+            effort[start:end],
+            model.predict(new),
+            *(model.predict_quantiles(new, [0.1, 0.9]).T if ranges else ()),
+        ]
         found.append(np.column_stack([*figures, np.full(end - start, np.median(effort[:start]))]))
     return np.vstack(found).T
 
 
 def mae(actual, estimated, *_):
     return np.abs(actual - estimated).mean()
+
+
+def coverage(actual, _, low, high, *__):
+    return f"; 80% ranges hold {np.mean((low <= actual) & (actual <= high)):.0%}"
 
 
 def accuracy():
@@ -60,16 +69,12 @@ def accuracy():
         ("Jira Spring", spring, created, "Original Estimate", ["Summary", "Description"]),
     ):  # fmt: skip
         for left_out, target in (([own], 0.94 if cases is sip else None), ([], 1.005)):
-            worded, plain = (
-                later_part(cases, order, left_out + more, is_dated=cases is spring) for more in ([], texts)
-            )
-            ratio, held = (
-                mae(*worded) / mae(*plain),
-                np.mean((worded[2] <= worded[0]) & (worded[0] <= worded[3])),
-            )
+            run = partial(later_part, cases, order, is_dated=cases is spring)
+            worded, plain = run(left_out, ranges=bool(left_out)), run(left_out + texts)
+            ratio = mae(*worded) / mae(*plain)
             yield figure(
                 f"{title}, later half, {'without' if left_out else 'with'} the team's estimate: MAE over no text's",
-                f"{ratio:.3f}; 80% ranges hold {held:.0%}",
+                f"{ratio:.3f}" + (coverage(*worded) if left_out else ""),
                 *((str(target), ratio <= target) if target else ()),
             )
     ratios = {}

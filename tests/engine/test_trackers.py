@@ -119,9 +119,11 @@ def test_each_tools_time_becomes_hours(header, row, hours):
 
 
 def test_time_in_a_status_is_not_the_effort():
-    rows = [f"EN-{n},Page {n},Done,{n % 3 + 1},{n * 997}" for n in range(1, 9)]
+    rows = [f"EN-{n},Page {n},Done,Low,{n % 3 + 1},{n * 997}" for n in range(1, 9)]
     assert (
-        project_from("\n".join(["ID,Title,Status,Estimate,Time in status (minutes)", *rows])).cases.unit
+        project_from(
+            "\n".join(["ID,Title,Status,Priority,Estimate,Time in status (minutes)", *rows])
+        ).cases.unit
         == "points"
     )
 
@@ -228,6 +230,25 @@ def test_the_plan_follows_the_export(precedent, write, tmp_path):
     edited = project.with_planned(0, project.planned[0].with_input("Summary", "Mine")).without_planned(1)
     after = refresh(edited, saved).drafts[-1].project
     assert [after.title_of(one) for one in after.planned] == ["Mine"]
+
+
+def test_open_items_under_other_keys_never_overwrite_finished_ones():
+    project = project_from(TRACKERS / "jira-planned.csv", project_from(TRACKERS / "jira-seconds-logwork.csv"))
+    assert (sum(efforts(project).values()), len(project.planned)) == (89.5, 15)
+
+
+@pytest.mark.parametrize("key", ["#", "Issue ID"])
+def test_items_that_are_numbered_from_one_keep_their_rows(key):
+    def export(count, done):
+        rows = (
+            f"{n},Bug,{'Closed' if n <= done else 'New'},Page {n + 50},{n % 4 + 0.5 if n <= done else ''}"
+            for n in range(count, 0, -1)
+        )
+        return "\n".join([f"{key},Tracker,Status,Subject,Spent time", *rows])
+
+    project = project_from(export(14, 10), project_from(export(12, 8)))
+    assert (len(project.cases), len(project.finished)) == (14, 2)
+    assert {one.name for one in project.planned} == {"11", "12", "13", "14"}
 
 
 def test_a_cell_that_spells_out_the_effort_is_hindsight_in_any_table():
