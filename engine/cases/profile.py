@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.cases import naming
 from engine.cases.casebase import CaseBase
 from engine.cases.cells import Value, as_numbers, levels_of, plain_value
 from engine.cases.schema import Column
@@ -23,6 +24,7 @@ class Profile:
     lowest: Value | None = None
     highest: Value | None = None
     choices: tuple[str, ...] = ()
+    is_yes_no: bool = False  # held as 1 and 0
 
 
 def suits_log_axis(values: Floats) -> bool:
@@ -46,6 +48,9 @@ def profile(cases: CaseBase, column: Column) -> Profile:
         return Profile(column, missing, _heights(counts[:_BARS]), choices=tuple(levels))
     if not len(numbers):
         return Profile(column, missing, ())
+    is_yes_no = (
+        column.kind is Kind.NUMBER and set(np.unique(numbers)) == {0, 1} and not naming.is_amount(column.name)
+    )
     numbers = np.log(numbers) if suits_log_axis(numbers) else numbers
     shares = (numbers - numbers.min()) / (np.ptp(numbers) or 1)
     counts = np.bincount(np.minimum(shares * _BARS, _BARS - 1).astype(int), minlength=_BARS)
@@ -53,7 +58,9 @@ def profile(cases: CaseBase, column: Column) -> Profile:
     lowest, highest = (
         [values.iloc[used[pick(every[used])]] for pick in (np.argmin, np.argmax)] if len(used) else [None] * 2
     )
-    return Profile(column, missing, _heights(counts), plain_value(lowest), plain_value(highest))
+    return Profile(
+        column, missing, _heights(counts), plain_value(lowest), plain_value(highest), is_yes_no=is_yes_no
+    )
 
 
 def _heights(counts: np.ndarray) -> tuple[float, ...]:

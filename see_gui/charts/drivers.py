@@ -13,7 +13,7 @@ def driver_name(driver: Driver, most: int = 100) -> str:
     if driver.value is None:
         return driver.name
     value = shortened(formats.an_input(driver.value), most // 2 - 2)
-    return f"{shortened(driver.name, most - 3 - len(value))} = {value}"
+    return f"{shortened(formats.readable(driver.name), most - 3 - len(value))} = {value}"
 
 
 def driver_effect(driver: Driver, multiplies: bool) -> str:

@@ -36,7 +36,7 @@ class Tornado(_Responses):
         palette, rows, ends = colours(), np.arange(len(self.responses)), [one.ends for one in self.responses]
         low, high = (np.array([pair[side][1] for pair in ends]) for side in (0, 1))
         values = [[shortened(formats.an_input(pair[side][0]), 12) for pair in ends] for side in (0, 1)]
-        self.name_rows([shortened(one.name, 24) for one in self.responses])
+        self.name_rows([shortened(formats.readable(one.name), 30) for one in self.responses])
         self.x_axis.describe(
             formats.with_unit("Estimate", self.unit), log=True, write=formats.ticks_for(high.max())
         )

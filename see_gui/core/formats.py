@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import math
+import re
 from collections.abc import Callable
 from datetime import date
 from functools import partial
@@ -154,11 +155,16 @@ def typing_style_in(project: Project) -> ReadOptions:
     return project.reading(typing_style())
 
 
+def readable(name: str) -> str:
+    """A column's name for reading: "Functional_size" and "First.estimate" as two words."""
+    return name if " " in name else re.sub(r"_+|(?<=[a-z])\.(?=[A-Za-z]{2})", " ", name).strip() or name
+
+
 def with_unit(name: str, unit: str) -> str:
     """Unless the name says it already, in whatever words."""
     named, own = split_heading(name)[1], parse_unit(unit, is_time=True)
     is_said = unit.casefold() in name.casefold() or (named and own and named.name == own.name)
-    return name if is_said else f"{name} ({unit})"
+    return readable(name) if is_said else f"{readable(name)} ({unit})"
 
 
 def tip(text: str) -> str:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from PySide6.QtWidgets import QLabel
 
 from see_gui.tabs.case_base.tab import CaseBaseTab
 from see_gui.tabs.estimation.tab import EstimationTab
@@ -37,6 +38,25 @@ def test_a_message_moves_no_button_and_a_dialog_opens_on_its_first_field(example
     assert tab.commit.mapTo(example.window, tab.commit.rect().center()) == place
     tab.revisions["Override the estimate…"]()
     assert example.dialog().focusWidget() is example.dialog().effort
+
+
+def test_the_first_screen_invites_an_input_in_plain_words(user):
+    rows = "".join(f"{10 * n},{n % 2},{95 * n + 300 * (n % 2)}\n" for n in range(1, 10))
+    user.import_file(user.write("h.csv", f"Functional_size,Legacy_system,Cost (EUR)\n{rows}"))
+    tab = user.tab(EstimationTab)
+    field = tab.form.fields["Legacy_system"]
+    assert (tab.main.reasons.is_empty, field.findChild(QLabel).text()) == (True, "Legacy system")
+    field.control.setCurrentText("Yes")
+    user.settle()
+    assert (tab.main.reasons.is_empty, user.document.project.planned[0].inputs) == (
+        False,
+        {"Legacy_system": 1},
+    )
+    user.window.menus.undo.trigger()
+    user.window.menus.redo.trigger()
+    assert field.editor.text() == "Yes"
+    tab.revisions["Units, cost and prices…"]()
+    assert (user.dialog().currency.isVisible(), user.dialog().prices.isVisible()) == (False, True)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a screen")

@@ -21,11 +21,12 @@ from engine.project.terms import read_budget, read_duration
 from engine.project.timescale import Timescale
 from engine.tables.labels import as_text
 from engine.tables.options import Kind, ReadOptions
+from engine.units import is_time
 from see_gui.core import formats
 from see_gui.core.document import Document
 from see_gui.core.pending_input import finish_typing
 from see_gui.tabs.estimation.forecasting import Forecasting
-from see_gui.widgets.basics import form, label
+from see_gui.widgets.basics import column, form, holder, label
 from see_gui.widgets.prompts import FormDialog
 from see_gui.widgets.settings_form import Setting, SettingsForm, Span
 
@@ -104,7 +105,9 @@ class UnitsDialog(FormDialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
         self._document, project = document, document.project
         self.form, self.currency = (
-            SettingsForm(_CONVERSIONS),
+            SettingsForm(
+                [one for one in _CONVERSIONS if one.path != "hourly_rate" or is_time(project.cases.unit)]
+            ),
             QLineEdit(project.conversions.currency, placeholderText="such as EUR"),
         )
         self.form.show_value(project.conversions)
@@ -121,10 +124,13 @@ class UnitsDialog(FormDialog):
             parent,
             "Units and cost",
             self.form,
-            label("Price index", "heading"),
-            label(about, "muted", wrap=True),
-            self.prices,
+            prices := holder(
+                column(label("Price index", "heading"), label(about, "muted", wrap=True), self.prices)
+            ),
         )
+        # A rate turns time into money, and an index applies to money.
+        self.form.fields.setRowVisible(self.currency, is_time(project.cases.unit))
+        prices.setHidden(is_time(project.cases.unit))
 
     def apply(self) -> None:
         prices = {}

@@ -8,6 +8,7 @@ from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.tabs.estimation.headline import Headline
 from see_gui.tabs.estimation.view import View
 from see_gui.widgets.basics import column, holder, split
+from see_gui.widgets.empty_state import OrEmpty
 
 
 class EstimateView(View):
@@ -18,7 +19,8 @@ class EstimateView(View):
         below = split(
             (split((self.curve, 400), (self.drivers, 550)), 270), (self.analogues, 180), vertical=True
         )
-        super().__init__(context, forecasting, holder(column(self.headline, (below, 1))))
+        self.reasons = OrEmpty(below)
+        super().__init__(context, forecasting, holder(column(self.headline, (self.reasons, 1))))
 
     def refresh(self) -> None:
         estimate, planned, project = (
@@ -36,6 +38,14 @@ class EstimateView(View):
         self.headline.schedule.show_outlook(
             self.forecasting.outlook, unit, is_expected=self.forecasting.expects_duration
         )
+        if planned.inputs or planned.override or estimate.is_judgement:
+            self.reasons.show_content()
+        else:
+            self.reasons.show_empty(
+                "Tell it what you know",
+                "Start with the first field on the left, and leave out what you don't know. The estimate follows each "
+                "keystroke, with its reasons and the past projects behind it.",
+            )
         for part in (self.drivers, self.analogues):
             part.setHidden(estimate.is_judgement)
         self.drivers.show_estimate(estimate, unit)

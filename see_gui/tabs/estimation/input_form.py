@@ -21,6 +21,7 @@ from see_gui.widgets.basics import STRETCH, button, clear, column, label, row, s
 
 _AT_FIRST, _AT_A_TIME, _MOST_CHOICES = 8, 20, 500
 _UNKNOWN = "unknown"
+_YES_NO = {"Yes": "1", "No": "0"}
 
 
 class Field(QWidget):
@@ -34,7 +35,10 @@ class Field(QWidget):
         self.editor = self.control = QLineEdit()
         self.editor.setPlaceholderText(_UNKNOWN)
         span = "" if about.lowest is None else " to ".join(map(_bound, (about.lowest, about.highest)))
-        if self.column.kind.has_levels:
+        self._answers = _YES_NO if about.is_yes_no else {}
+        if self._answers:
+            self.control, span = self._choices(list(self._answers)), ""
+        elif self.column.kind.has_levels:
             self.control = self._choices(
                 [self.column.label(level) for level in about.choices[:_MOST_CHOICES]]
             )
@@ -43,7 +47,9 @@ class Field(QWidget):
                 formats.tip("If you are unsure, give a span: 300 to 450, or 300 / 350 / 450.")
             )
         self.control.setAccessibleName(self.column.name)
-        self.editor.textChanged.connect(self.typed)
+        self.editor.textChanged.connect(
+            lambda text: self.typed.emit(self._answers.get(text.capitalize(), text))
+        )
         self.problem = label(look="problem", wrap=True)
         self.problem.hide()
         name = formats.with_unit(self.column.name, self.column.unit)
@@ -82,7 +88,10 @@ class Field(QWidget):
     def show_value(self, value: Input | None) -> None:
         self.value = value
         parts = (value.low, value.likely, value.high) if isinstance(value, Uncertain) else (value,)
-        self._typed_by_hand = self.column.label(" / ".join(map(formats.editable, parts)))
+        text = self.column.label(" / ".join(map(formats.editable, parts)))
+        self._typed_by_hand = next(
+            (answer for answer, number in self._answers.items() if number == text), text
+        )
         with QSignalBlocker(self):
             self.editor.setText(self._typed_by_hand)
         if self.column.kind is Kind.TEXT:
