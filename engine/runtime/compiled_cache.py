@@ -4,6 +4,7 @@ numba itself raises on a file that was cut short, at every start, and would run 
 """
 
 import pickle
+import re
 import zlib
 from contextlib import suppress
 from typing import Any
@@ -26,6 +27,11 @@ class _Checksummed(CompileResultCacheImpl):
 
 class SelfRepairingCache(FunctionCache):
     _impl_class = _Checksummed
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """Without the release that ends macOS's target triple, or shipped code would serve that release alone."""
+        _, (triple, *processor), digests = super()._index_key(signature, codegen)
+        return signature, (re.sub(r"(darwin|macosx)[\d.]+", r"\1", triple), *processor), digests
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:

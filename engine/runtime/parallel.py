@@ -12,6 +12,10 @@ from typing import Any, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+# Any worker may come to compile, and LLVM recurses deeply. macOS gives a thread 512 KiB unless it asks for more.
+STACK_BYTES = 16 * 2**20
+threading.stack_size(STACK_BYTES)
+
 
 class _Thread(threading.local):
     pool: ThreadPoolExecutor | None = None  # the one that this thread belongs to

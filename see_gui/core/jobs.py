@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from engine.errors import InputError
+from engine.runtime.parallel import STACK_BYTES
 from engine.runtime.progress import Cancelled, Progress
 from see_gui.core.priority import foreground, give_way
 
@@ -32,6 +33,7 @@ class Job(QThread):
 
     def __init__(self, title: str, work: Callable[[Progress], object], listeners: _Listeners) -> None:
         super().__init__()
+        self.setStackSize(STACK_BYTES)
         self.title, self.listeners = title, listeners
         self.began = time.monotonic()
         self.news: tuple[float | None, str] = (None, title)

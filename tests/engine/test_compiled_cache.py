@@ -57,3 +57,12 @@ def test_a_file_that_can_be_neither_read_nor_replaced_costs_only_time(start, tmp
     path.unlink()
     path.mkdir()
     assert (start(), start()) == (False, False)
+
+
+def test_code_from_one_release_of_macos_serves_another_but_no_other_processor(start, monkeypatch):
+    def start_on(triple):
+        monkeypatch.setattr("numba.core.codegen.CPUCodegen.magic_tuple", lambda _: (triple, "generic", ""))
+        return start()
+
+    triples = ["arm64-apple-darwin23.4.0", "arm64-apple-darwin25.1.0", "x86_64-apple-darwin25.1.0"]
+    assert list(map(start_on, triples)) == [False, True, False]

@@ -1,9 +1,12 @@
+import ctypes
+import sys
 import threading
 import time
 
 import pytest
 
 from engine import InputError
+from engine.runtime.parallel import parallel_map
 
 
 def endless(progress):
@@ -66,3 +69,30 @@ def test_closing_the_window_during_a_job_is_clean(example):
     job = example.window.jobs.current["view"]
     assert example.window.close()
     assert job.isFinished()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it asks glibc")
+def test_every_worker_has_room_for_the_compiler_where_threads_get_little_stack(user, monkeypatch):
+    monkeypatch.setenv("PRECEDENT_THREADS", "2")
+    libc, sizes = ctypes.CDLL(None), []
+
+    def stack_size(_):
+        attributes, size = ctypes.create_string_buffer(128), ctypes.c_size_t()
+        libc.pthread_getattr_np(ctypes.c_ulong(threading.get_ident()), attributes)
+        libc.pthread_attr_getstacksize(attributes, ctypes.byref(size))
+        return size.value
+
+    usual, like_macos = ctypes.create_string_buffer(128), ctypes.create_string_buffer(128)
+    libc.pthread_getattr_default_np(usual)
+    libc.pthread_attr_init(like_macos)
+    libc.pthread_attr_setstacksize(like_macos, ctypes.c_size_t(512 * 1024))
+    assert libc.pthread_setattr_default_np(like_macos) == 0
+    try:
+        user.window.jobs.start(
+            "view", "", lambda _: [stack_size(0), *parallel_map(stack_size, [1, 2])], sizes.extend
+        )
+        user.settle()
+    finally:
+        libc.pthread_setattr_default_np(usual)
+    assert len(sizes) == 3
+    assert min(sizes) >= 8 * 2**20
