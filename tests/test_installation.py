@@ -11,7 +11,13 @@ import pytest
 from tests.data import ROOT
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize(
+    "source",
+    [
+        "wheel",
+        pytest.param("git", marks=pytest.mark.skipif(not shutil.which("git"), reason="there is no git")),
+    ],
+)
 def test_an_installed_package_gives_a_working_command(tmp_path, source):
     def run(*command, **options):
         return subprocess.run(

@@ -21,11 +21,17 @@ def is_command_line(arguments: list[str]) -> bool:
     return first in COMMANDS or first.startswith("-") or not ("." in first or os.path.exists(first))  # noqa: PTH110
 
 
+def prepare_streams() -> None:
+    """A terminal that lacks a character shows its code. Windows would write files and pipes in a legacy code page."""
+    to_utf8 = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8" if to_utf8 else None, errors="backslashreplace")
+
+
 def run_command(arguments: list[str], served: Mapping[str, Callable[[Namespace], str]] | None = None) -> int:
     """`served` has the commands that need more than the engine."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a terminal that lacks a character shows its code
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     gc.set_threshold(
         100_000
     )  # by default, a quarter of a short command goes on collecting while libraries load

@@ -4,11 +4,30 @@ import glob
 import os
 import secrets
 import shutil
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
 
 from engine.errors import InputError
+
+
+def cause_of(error: OSError) -> str:
+    """Windows says no more than "denied" when another program has the file open."""
+    path = error.filename2 or error.filename or ""
+    if sys.platform == "win32" and isinstance(error, PermissionError) and os.path.isfile(path):  # noqa: PTH113
+        return "it is open in another program, or you lack permission. Close it there and try again"
+    return str(error.strerror).rstrip(".")
+
+
+def _put_in_place(draft: Path, target: Path) -> None:
+    """On Windows, a virus scanner or a search index holds a new file for a moment."""
+    for pause in (0.05, 0.15, 0.3, 0.5):
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    draft.replace(target)
 
 
 def _remove_old_drafts(target: Path) -> None:
@@ -32,11 +51,13 @@ def write_atomically(path: Path, data: bytes) -> None:
                 os.fsync(stream.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
-            draft.replace(target)
+            _put_in_place(draft, target)
             _remove_old_drafts(target)
         finally:
             if draft.exists():
                 draft.unlink()
     except OSError as error:
         kept = " The previous version is untouched." if target.is_file() else ""
-        raise InputError(f"Could not save {path.name} in {target.parent}: {error.strerror}.{kept}") from error
+        raise InputError(
+            f"Could not save {path.name} in {target.parent}: {cause_of(error)}.{kept}"
+        ) from error

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from engine.errors import InputError
+from engine.runtime.saving import cause_of
 
 MAX_FILE_BYTES = 256 * 2**20
 MAX_UNPACKED_BYTES = 1024 * 2**20
@@ -24,7 +25,7 @@ def read_bytes(path: Path) -> bytes:
             # A pipe reports no size, so it is read only up to the limit.
             data = stream.read((size or MAX_FILE_BYTES) + 1)
     except OSError as error:
-        raise InputError(f"The file cannot be read: {error.strerror}.") from error
+        raise InputError(f"The file cannot be read: {cause_of(error)}.") from error
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"The file is over the limit of {MAX_FILE_BYTES >> 20} MiB.")
     if not data.strip():

@@ -11,6 +11,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
+from engine.cli import prepare_streams
 from see_gui.shell.app import prepare
 from see_gui.shell.driver import Driver, keep_settings_in
 
@@ -32,6 +33,7 @@ def _run(checks: dict[str, Callable[[Driver], None]], driver: Driver) -> dict[st
 
 
 def run_self_test(arguments: list[str]) -> int:
+    prepare_streams()
     parser = argparse.ArgumentParser(prog="precedent self-test", description=__doc__)
     parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
     as_json = parser.parse_args(arguments).json

@@ -55,7 +55,7 @@ def test_processor_time_counts_what_other_threads_did():
 
     began = processor_time()
     list(parallel_map(lambda _: list(parallel_map(spin, range(2))), range(2)))
-    assert processor_time() - began >= 0.08
+    assert round(processor_time() - began, 6) >= 0.08  # a clock of coarse ticks can hit the sum exactly
 
 
 def test_two_objects_work_out_a_cached_property_at_once():
