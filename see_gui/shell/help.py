@@ -1,15 +1,15 @@
 """Offline help from the pages of docs/, and the About box."""
 
 import re
-from importlib import metadata
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QColor, QImage, QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QTextBrowser, QWidget
 
 from engine import __version__
-from resources import DOCS, LICENCES
+from resources import DOCS
 from see_gui.core.theme import MARGIN, colours
+from see_gui.shell.licences import licences
 from see_gui.widgets.basics import STRETCH, Card, button, column, label, row, split
 
 PAGES = (
@@ -90,46 +90,17 @@ class HelpWindow(QDialog):
         )
 
 
-def libraries() -> dict[str, metadata.Distribution]:
-    """Everything that Precedent requires, directly or not, and that is installed."""
-    found: dict[str, metadata.Distribution] = {}
-    waiting = ["precedent"]
-    while waiting:
-        try:
-            one = metadata.distribution(waiting.pop())
-        except metadata.PackageNotFoundError:
-            continue
-        if found.setdefault(one.name, one) is one:
-            waiting += [re.split(r"[^\w.-]", text)[0] for text in one.requires or () if "extra" not in text]
-    return {name: found[name] for name in sorted(found, key=str.casefold) if name != "precedent"}
-
-
-def licence_text(library: metadata.Distribution) -> str:
-    about = library.metadata.json
-    name = str(about.get("license_expression") or about.get("license") or "")
-    paths = [
-        path
-        for path in library.files or ()
-        if "-info" in path.parts[0] and re.search("LICEN[CS]E|COPYING|NOTICE", str(path), re.IGNORECASE)
-    ]
-    texts = [library.read_text("/".join(path.parts[1:])) or "" for path in paths]
-    return "\n\n".join(filter(None, [f"{library.name} {library.version}", name, *texts]))
-
-
 class AboutBox(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("About Precedent")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._libraries, self._general = (
-            libraries(),
-            {path.stem: path for path in sorted(LICENCES.glob("*.txt"))},
-        )
+        texts = licences()
         self.names, self.text = QListWidget(), QPlainTextEdit(readOnly=True)
         self.names.setAccessibleName("Third-party software")
         self.text.setAccessibleName("Licence")
-        self.names.addItems([*self._libraries, *self._general])
-        self.names.currentTextChanged.connect(self._show_licence)
+        self.names.addItems(list(texts))
+        self.names.currentTextChanged.connect(lambda title: self.text.setPlainText(texts[title]))
         self.names.setCurrentRow(0)
         top = [
             label(f"Precedent {__version__}", "title"),
@@ -141,11 +112,3 @@ class AboutBox(QDialog):
             column(*top, (split((Card(self.names, margin=6), 200), (self.text, 560)), 1), close, margin=16)
         )
         self.resize(800, 560)
-
-    def _show_licence(self, name: str) -> None:
-        is_general = name in self._general
-        self.text.setPlainText(
-            self._general[name].read_text(encoding="utf-8")
-            if is_general
-            else licence_text(self._libraries[name])
-        )

@@ -14,6 +14,7 @@ from engine.evaluation.splits import Protocol
 from engine.recipe import RECIPES, Family, Search
 from engine.storage.archive import open_project
 from engine.tables.export import export_tables
+from engine.tables.reader import read_table
 from see_gui.core.document import Document
 from see_gui.importing.dialog import ImportDialog
 from see_gui.report.command import make_report
@@ -175,7 +176,8 @@ def _small_samples(folder: Path) -> list[Path]:
 def _help(driver: Driver) -> None:
     pages, about = HelpWindow(driver.window, "estimation"), AboutBox(driver.window)
     expect("P80" in pages.text.toPlainText(), "the help pages are missing")
-    expect(about.names.findItems("moocore", Qt.MatchFlag.MatchExactly), "the licences are missing")
+    for name in ("moocore", "XGBoost", "OpenSSL"):
+        expect(about.names.findItems(name, Qt.MatchFlag.MatchExactly), f"the licence of {name} is missing")
 
 
 def _formats(driver: Driver) -> None:
@@ -194,6 +196,13 @@ def _formats(driver: Driver) -> None:
         if dialog:
             dialog.reject()
         driver.settle()
+
+
+def _encodings(driver: Driver) -> None:
+    """Telling legacy encodings apart takes chardet's compiled parts and its models."""
+    names, path = ["Личный кабинет", "Складской учёт", "Расчёт зарплаты"], driver.folder / "legacy.csv"
+    path.write_text("Проект;Часы\n" + "".join(f"{name};10\n" for name in names), encoding="cp1251")
+    expect(read_table(path).iloc[:, 0].tolist() == names, "Windows-1251 was misread")
 
 
 def _save_and_open(driver: Driver) -> None:
@@ -217,6 +226,7 @@ CHECKS: dict[str, Callable[[Driver], None]] = {
     "evaluation": _evaluation,
     "what-if, portfolio, ledger and report": _decision,
     "export and import": _formats,
+    "text encodings": _encodings,
     "help and licences": _help,
     "save and open": _save_and_open,
 }

@@ -194,7 +194,7 @@ def test_f1_opens_the_current_tabs_page_and_about_lists_licences(example):
         example.dialog().accept()
     example.menu("About")
     names = example.dialog().names
-    assert {"moocore", "numpy", "LGPL-3"} <= {names.item(place).text() for place in range(names.count())}
+    assert {"moocore", "numpy", "OpenSSL"} <= {names.item(place).text() for place in range(names.count())}
 
 
 def test_every_link_in_the_docs_leads_somewhere():
