@@ -14,6 +14,7 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
+from windows_packages import installer_arguments, make_portable_zip
 
 from engine import __version__
 from engine.runtime.precompiled import levels_of_this_processor
@@ -28,6 +29,15 @@ PROGRAM = {
     "Windows": FOLDER / "precedent-cli.exe",
     "Darwin": DIST / "Precedent.app/Contents/MacOS/Precedent",
 }.get(SYSTEM, FOLDER / "precedent")
+# Libraries that a wheel's repair tool has rewritten break when stripped; these have not been.
+_SAFE_TO_STRIP = [
+    "libpython*",
+    "*.cpython-*.so",
+    *(
+        f"{folder}/**/*.so"
+        for folder in ("python3*", "llvmlite", "numba", "pymoo", "chardet", "moocore", "shap")
+    ),
+]
 _COMPILE = """
 import sys; from pathlib import Path; from engine.runtime.precompiled import compile_into
 compile_into(Path(sys.argv[1]), sys.argv[2])
@@ -56,10 +66,10 @@ def stage() -> None:
 def freeze() -> None:
     run(sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level=WARN", HERE / "precedent.spec")
     if SYSTEM == "Linux":
-        # Libraries that a wheel's repair tool has rewritten break when stripped; these have not been.
-        for pattern in ("libpython*", "llvmlite/binding/*.so", "numba/**/*.so", "python3*/lib-dynload/*.so"):
+        for pattern in _SAFE_TO_STRIP:
             for library in (FOLDER / "_internal").glob(pattern):
                 run("strip", "--strip-unneeded", library)
+    print(f"The app takes {sum(path.lstat().st_size for path in FOLDER.rglob('*')) / 2**20:.0f} MiB.")
 
 
 def oldest_glibc() -> str:
@@ -119,8 +129,9 @@ def package_for_linux() -> None:
 
 
 def package_for_windows() -> None:
-    compiler = shutil.which("iscc") or Path(os.environ["PROGRAMFILES(X86)"], "Inno Setup 6", "ISCC.exe")
-    run(compiler, f"/DVersion={__version__}", HERE / "windows" / "precedent.iss")
+    make_portable_zip(ROOT)
+    compiler = shutil.which("makensis") or Path(os.environ["PROGRAMFILES(X86)"], "NSIS", "makensis.exe")
+    run(compiler, *installer_arguments())
 
 
 def package_for_macos() -> None:

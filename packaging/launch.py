@@ -5,14 +5,19 @@ python packaging/launch.py test [ARGUMENTS]  pytest
 python packaging/launch.py check             ruff, mypy and import-linter
 python packaging/launch.py bench [NAMES]     benchmarks
 python packaging/launch.py build             the frozen app and its installers
+python packaging/launch.py windows           the Windows build and its checks, under Wine on Linux
 """
+
+from __future__ import annotations  # an older Python must get as far as being told so
 
 import hashlib
 import importlib.util
 import os
+import platform
 import shutil
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
@@ -21,6 +26,47 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PINS = ROOT / "packaging" / "constraints.txt"
 DEBIAN_LIBRARIES = ROOT / "packaging" / "debian-libraries.txt"
+# What the pinned packages have wheels for. docs/installing.md says the same to users.
+OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)
+OLDEST_MACOS = (14, 4)  # as Qt's own libraries declare
+OLDEST_SYSTEMS = {
+    ("Windows", "amd64"): (10, 0, 17763),
+    ("macOS", "arm64"): OLDEST_MACOS,
+    ("macOS", "x86_64"): OLDEST_MACOS,
+    ("Linux with glibc", "x86_64"): (2, 34),
+    ("Linux with glibc", "aarch64"): (2, 39),
+}
+
+
+def dotted(version: tuple[int, ...]) -> str:
+    return ".".join(map(str, version))
+
+
+def this_system() -> tuple[str, str, str]:
+    """Its name, its release, and the processor that this Python is built for."""
+    if sys.platform == "win32":
+        return "Windows", platform.version(), sysconfig.get_platform().replace("win-", "")
+    if sys.platform == "darwin":
+        # A Python that was built with an old SDK is told that every later release is 10.16.
+        release = subprocess.check_output(["sw_vers", "-productVersion"], text=True).strip()
+        return "macOS", release, platform.machine()
+    library, release = platform.libc_ver()
+    name = f"{platform.system()} {'with' if library == 'glibc' else 'without'} glibc"
+    return name, release, platform.machine() if sys.maxsize > 2**32 else "32 bits"
+
+
+def why_unsupported(python: tuple[int, int], system: str, release: str, processor: str) -> str | None:
+    if not OLDEST_PYTHON <= python <= NEWEST_PYTHON:
+        return f"This is Python {dotted(python)}. Precedent needs {dotted(OLDEST_PYTHON)} to {dotted(NEWEST_PYTHON)}."
+    oldest = OLDEST_SYSTEMS.get((system, processor))
+    if oldest is None:
+        supported = "; ".join(f"{name} on {kind}" for name, kind in OLDEST_SYSTEMS)
+        return f"This Python is for {system} on {processor}. Precedent runs on: {supported}."
+    if tuple(map(int, release.split(".")[:3])) < oldest:
+        return f"This is {system} {release}. Precedent needs {dotted(oldest)} or newer."
+    if (system, processor) == ("macOS", "x86_64") and python != (3, 11):
+        return f"This is Python {dotted(python)} for Intel Macs, where Precedent needs 3.11."
+    return None
 
 
 def run(*command: str | Path, folder: Path | None = ROOT) -> None:
@@ -78,14 +124,19 @@ def install_python_packages(requirement: str) -> None:
 
 
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 - this script is what an older Python meets first
-        sys.exit("Precedent needs Python 3.11 or newer.")
+    if reason := why_unsupported(sys.version_info[:2], *this_system()):
+        sys.exit(reason)
     task, *arguments = sys.argv[1:] or ["app"]
-    if task not in ("app", "test", "check", "bench", "build"):
+    if task not in ("app", "test", "check", "bench", "build", "windows"):
         sys.exit(__doc__)
+    if task == "windows" and (sysconfig.get_platform() != "linux-x86_64" or os.geteuid() != 0):
+        sys.exit(
+            "The check under Wine needs root on x86-64 Linux. On Windows itself, run `test` and `build`."
+        )
     tools = {"test": ["git"], "build": ["binutils"], "bench": ["xvfb"] if "bundle" in arguments else []}
+    tools["windows"] = ["git", "debootstrap", "debian-archive-keyring"]
     install_system_libraries(tools.get(task, []))
-    install_python_packages("." if task == "app" else ".[dev]")
+    install_python_packages({"app": ".", "windows": ".[dev,wine]"}.get(task, ".[dev]"))
     if task == "app":
         run(PROGRAMS / "python", ROOT / "main.py", *arguments, folder=None)
     elif task == "test":
@@ -94,6 +145,8 @@ def main() -> None:
         run(PROGRAMS / "python", "-m", "tests.benchmarks", *arguments)
     elif task == "build":
         run(PROGRAMS / "python", ROOT / "packaging" / "build.py", *arguments)
+    elif task == "windows":
+        run(PROGRAMS / "python", ROOT / "packaging" / "check_windows.py", *arguments)
     else:
         run(PROGRAMS / "ruff", "check", ".")
         run(PROGRAMS / "ruff", "format", "--check", ".")

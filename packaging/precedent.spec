@@ -7,28 +7,33 @@ from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, co
 
 ROOT = Path(SPECPATH).parent
 STAGED = ROOT / "build" / "staged"
-sys.path.insert(0, str(ROOT))
+sys.path[:0] = [str(ROOT), SPECPATH]
 
 from engine import __version__
-from see_gui.shell.help import libraries
+from launch import OLDEST_MACOS
+from notices import without_notice
+from see_gui.shell.licences import libraries
 
-# Libraries import these only for plotting, testing or documenting, none of which the app asks of them.
+# Libraries import these only for plotting, testing, documenting or going online, none of which the app asks of them.
 UNUSED = """
     matplotlib PIL contourpy cycler fontTools kiwisolver pyparsing cma tkinter IPython pytest _pytest hypothesis
     mypy pygments rich odf setuptools pkg_resources readline sqlite3 curses numba.tests numba.cuda pyqtgraph.opengl
     pyqtgraph.examples PySide6.QtNetwork PySide6.QtQml PySide6.QtQuick PySide6.QtTest PySide6.QtDesigner
+    ssl _ssl _uuid
 """.split()
 UNUSED_FILES = re.compile(
     r"Qt/(translations|qml)/|PySide6/translations/"
     r"|plugins/(egldeviceintegrations|generic|networkinformation|tls|wayland-graphics-integration-server)/"
     r"|platformthemes/libqgtk3|virtualkeyboard|platforms/(lib)?q(eglfs|linuxfb|minimal|vkkhr|vnc)"
     r"|imageformats/(lib)?q(?!svg)|Qt6?(Qml|Quick|Network|Pdf|EglF)|opengl32sw"
-    r"|sklearn/datasets/(data|descr|images)/|numba/np/ufunc/tbbpool"
+    r"|sklearn/datasets/(data|descr|images)/|numba/np/ufunc/tbbpool|_fast_matrix_market/_fmm_core"
+    r"|-info/(sboms/|direct_url)"  # the second would give away the folder that the app was built in
+    r"|^(ucrtbase|api-ms-win-.*|icu.*)\.dll"  # parts of Windows 10
 )
 # On Linux the desktop's own X, font and GL libraries are used: copies would clash with its drivers. Those that
 # Python needs, and the small X helpers that desktops often lack, come along.
 KEPT_SYSTEM_LIBRARIES = """
-    libpython* libgomp* libffi* libssl* libcrypto* libbz2* liblzma* libexpat* libuuid* libxcb-cursor* libxcb-icccm*
+    libpython* libgomp* libffi* libcrypto* libbz2* liblzma* libexpat* libxcb-cursor* libxcb-icccm*
     libxcb-image* libxcb-keysyms* libxcb-render-util* libxcb-util*
 """.split()
 
@@ -63,11 +68,12 @@ analysis = Analysis(
 if sys.platform == "linux":
     analysis.exclude_system_libraries(KEPT_SYSTEM_LIBRARIES)
 
-
-def needed(entries):
-    # The installer's own record of the checkout would give away the folder that it was built in.
-    return [entry for entry in entries if not UNUSED_FILES.search(Path(entry[0]).as_posix()) and "direct_url" not in entry[0]]
-
+binaries, datas = (
+    [entry for entry in entries if not UNUSED_FILES.search(Path(entry[0]).as_posix())]
+    for entries in (analysis.binaries, analysis.datas)
+)
+if missing := without_notice([*analysis.scripts, *analysis.pure, *binaries, *datas]):
+    sys.exit("\n  ".join(["Leave these out, or give them a notice in resources/licences/notices.toml:", *missing]))
 
 archive = PYZ(analysis.pure)
 icon = None if sys.platform == "linux" else str(STAGED / "precedent.png")
@@ -76,8 +82,12 @@ programs = [
     EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=name != "Precedent", icon=icon, upx=False)
     for name in names
 ]
-folder = COLLECT(*programs, needed(analysis.binaries), needed(analysis.datas), name="precedent", upx=False)
+folder = COLLECT(*programs, binaries, datas, name="precedent", upx=False)
 if sys.platform == "darwin":
+    from PyInstaller.utils.osx import macosx_version_min
+
+    # Homebrew's OpenMP is built for the release that it is installed on, which may be later than Qt's.
+    oldest = max([OLDEST_MACOS, *(macosx_version_min(source) for name, source, kind in binaries if kind == "BINARY" and "libomp" in name)])
     project_type = "app.precedent.project"
     BUNDLE(
         folder,
@@ -86,6 +96,7 @@ if sys.platform == "darwin":
         version=__version__,
         bundle_identifier="app.precedent",
         info_plist={
+            "LSMinimumSystemVersion": ".".join(map(str, oldest)),
             "NSHighResolutionCapable": True,
             "CFBundleDocumentTypes": [
                 {"CFBundleTypeName": "Precedent project", "CFBundleTypeRole": "Editor", "LSItemContentTypes": [project_type]}

@@ -45,7 +45,7 @@ def report():
     yield TARGETS
     unpacked = sum(path.lstat().st_size for path in PROGRAM.parent.rglob("*")) / 2**20
     packed = next((ROOT / "dist").glob("*.deb")).stat().st_size / 1e6
-    yield figure("Unpacked", f"{unpacked:.0f} MiB", "below 560", unpacked < 560)
+    yield figure("Unpacked", f"{unpacked:.0f} MiB", "below 500", unpacked < 500)
     yield figure("As a .deb", f"{packed:.0f} MB", "below 155", packed < 155)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
