@@ -25,7 +25,7 @@ from engine.runtime.memo import Memo
 from engine.runtime.progress import SILENT, Progress
 
 _MOST_CASES = 2_000  # more would hold up the estimate of effort, and barely change this one
-_MOST_PAIRS = 500
+_MOST_PAIRS, _MOST_MASKED = 500, 150  # a long list may leave inputs unknown in many different ways
 
 
 def has_durations(cases: CaseBase) -> bool:
@@ -107,7 +107,7 @@ class Scheduler:
         """The folds are not told what the project leaves unknown. Without a size, say, both errors follow it."""
         history, parts = self.calibration.history, []
         assert history.work is not None
-        step = -(-len(self.calibration.tested) // _MOST_PAIRS)
+        step = -(-len(self.calibration.tested) // (_MOST_MASKED if unknown.any() else _MOST_PAIRS))
         for model, tested in self.calibration.folds:
             assert isinstance(model, Paced)
             cases = history.take(tested[::step])

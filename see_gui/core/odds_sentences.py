@@ -95,8 +95,10 @@ def _how_far(reached: int, plan: Plan) -> str:
     listed = plan.portfolio.counted
     if reached in (0, len(listed)):
         return ("all of them" if reached > 1 else "it") if reached else "not even the first"
-    first = "the first" if reached == 1 else f"the first {formats.number(reached)}"
-    return f"{first} of {formats.number(len(listed))} by priority, down to {listed[reached - 1].planned.name}"
+    count, last = formats.number(len(listed)), listed[reached - 1].planned.name
+    if reached == 1:
+        return f"only the first of the {count}, {last}"
+    return f"the first {formats.number(reached)} of {count} by priority, down to {last}"
 
 
 def budget_reach(plan: Plan) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 
@@ -67,11 +68,12 @@ def budget_curve(
     return Figure("Chance that a budget is enough", plot.sketch)
 
 
-def finish_curve(backlog: Backlog, due_weeks: float | None) -> Figure:
+def finish_curve(backlog: Backlog, due: date | None, width: float = WIDTH) -> Figure:
+    due_weeks = (due - backlog.start).days / 7 if due else None
     weeks = np.quantile(backlog.weeks, _CHANCES)
     scale = Scale.around(f"Weeks from {formats.day(backlog.start)}", weeks, may_be_log=False)
     plot = _chance_curve(
-        WIDTH, scale, weeks, lambda chance: formats.day(backlog.finish(chance)), [("Due date", due_weeks)]
+        width, scale, weeks, lambda chance: formats.day(backlog.finish(chance)), [("Due date", due_weeks)]
     )
     return Figure("Chance that all of it is done", plot.sketch)
 
@@ -127,6 +129,7 @@ def drivers(estimate: Estimate, unit: str, width: float) -> Figure:
 
 
 def tornado(responses: Sequence[Response], effort: float, unit: str) -> Figure:
+    responses = sorted(responses, key=lambda one: one.efforts.min() / one.efforts.max())
     ends = [one.ends for one in responses]
     texts = [[SMALL_MUTED.wrap(formats.an_input(value), 95, 2) for value, _ in pair] for pair in ends]
     left, right = (max(SMALL.width(line) for pair in texts for line in pair[side]) + 5 for side in (0, 1))

@@ -35,7 +35,7 @@ PAGE_WIDTH, PAGE_HEIGHT = 595.0, 842.0
 _LEFT, _TOP, _BOTTOM = (PAGE_WIDTH - WIDTH) / 2, 46.0, 786.0
 _HEADING, _CELL, _DETAIL = Style(11, LIGHT.accent, True), Style(8), Style(7, LIGHT.muted)
 _PADDING, _CELL_GAP = 10.0, 12.0
-_LEAST_FILLED = 0.3  # of the last page
+_LEAST_FILLED = 0.35  # of the last page
 
 
 @dataclass(frozen=True)
@@ -181,7 +181,7 @@ def _strips(block: Block) -> Iterator[_Strip]:
         case Heading():
             yield _Strip(_text(_HEADING.wrap(block.text, WIDTH), _HEADING), 16, holds_next=True)
         case Paragraph():
-            yield from _lines(block.text, MUTED if block.is_muted else BODY, 6)
+            yield from _lines(block.text, MUTED if block.is_muted else BODY, 8)
         case Bullets():
             for item in block.items:
                 first, *others = _lines(item, BODY, 4, left=11)

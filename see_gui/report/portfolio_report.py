@@ -33,6 +33,7 @@ from see_gui.report.blocks import (
 )
 
 _ON_FIRST_PAGE, _MOST_DRAWN, _MOST_LISTED, _MOST_REMARKS = 18, 16, 200, 25
+_LONG_BACKLOG = 30
 
 
 def _cells(values: Sequence[Any] | Any, write: Callable[[Any], str], count: int) -> list[str]:
@@ -116,6 +117,11 @@ def _cautions(plan: Plan) -> Iterator[str]:
         yield f"{counted(judged, 'project rests', 'projects rest')} on a three-point judgement, and not on the history."
 
 
+def _leads_with_dates(plan: Plan) -> bool:
+    """In a long backlog no one item carries the risk, and the question is when."""
+    return plan.backlog is not None and len(plan.portfolio.counted) > _LONG_BACKLOG
+
+
 def _summary(plan: Plan) -> Iterator[Block]:
     portfolio, unit, envelope = plan.portfolio, plan.project.cases.unit, plan.project.envelope
     total, count = portfolio.total, len(portfolio.counted)
@@ -126,11 +132,13 @@ def _summary(plan: Plan) -> Iterator[Block]:
         odds_sentences.budget_reach(plan),
         odds_sentences.overrides(plan),
     )
-    if plan.backlog and (envelope.capacity or envelope.due or envelope.start):
+    if _leads_with_dates(plan) or (plan.backlog and (envelope.capacity or envelope.due or envelope.start)):
         yield Paragraph(odds_sentences.backlog_dates(plan))
     if cautions := list(_cautions(plan)):
         yield Callout("Reasons for caution", cautions)
     beside = [drawings.risk_shares(portfolio)] if count > 1 else []
+    if plan.backlog and _leads_with_dates(plan):
+        beside = [drawings.finish_curve(plan.backlog, envelope.due, HALF)]
     yield Figures(
         [
             drawings.budget_curve(
@@ -186,9 +194,9 @@ def _details(plan: Plan) -> Iterator[Block]:
     table = _own_odds(plan)
     if set(table.titles) - {"Project", *["Average team"] * (len(shown) > _MOST_DRAWN)}:
         yield from (Heading("Each project by itself"), table)
-    if backlog := plan.backlog:
+    if (backlog := plan.backlog) and not _leads_with_dates(plan):
         yield from (Heading("When it will be done"), Paragraph(odds_sentences.backlog_dates(plan)))
-        yield Figures([drawings.finish_curve(backlog, (due - backlog.start).days / 7 if due else None)])
+        yield Figures([drawings.finish_curve(backlog, due)])
     yield from _remarks(plan)
 
 

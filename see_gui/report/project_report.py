@@ -37,7 +37,7 @@ from see_gui.report.blocks import (
     Tiles,
 )
 
-_ON_FIRST_PAGE, _MOST_ANALOGUES, _MOST_INPUTS, _FIRST_CAUTIONS = 8, 40, 60, 4
+_ON_FIRST_PAGE, _MOST_ANALOGUES, _MOST_INPUTS, _FIRST_CAUTIONS = 14, 40, 60, 4
 _ADJUSTED = "Adjusted is what each took, corrected for how this project differs."
 _LIMITS = (
     "The estimate assumes that this project is run, and its effort recorded, as the past ones were.",
