@@ -10,10 +10,10 @@ from engine.cases import editing
 from engine.cases.cells import plain_value
 from engine.cases.schema import Role
 from engine.cases.targets import DURATION
-from engine.estimation.backlog import throughput_of
 from engine.estimation.outlook import outlooks, timings
 from engine.estimation.plan import Plan, estimate_all, fit_for
 from engine.estimation.portfolio import reach
+from engine.estimation.shared_overrun import shared_overrun
 from engine.project.planned import PlannedProject
 from engine.project.project import Project
 from tests.benchmarks.harness import TARGETS, figure, geometric_mean, heading, line
@@ -30,7 +30,7 @@ HISTORIES = {
     "china.arff": None,
 }
 LEVELS = (0.3, 0.5, 0.7, 0.9)  # of the budgets and deadlines that are tried, in every pair
-BACKLOG_WEEKS, MOST_TASKS = (4, 12), 300
+MOST_CUTS, MOST_TASKS, LEARNED_FROM = 5, 150, 500  # for each team, backlog and fit
 
 
 def as_planned(cases, rows):
@@ -81,41 +81,39 @@ def schedule_trials(cases):
     return pd.DataFrame(rows)
 
 
+def backlog_trial(cases, days, cut, size):
+    """The next `size` tasks that the team finished, forecast from what it had finished by the cut."""
+    past, later = (days[chosen].sort_values(kind="stable") for chosen in (days <= cut, days > cut))
+    project = Project(editing.exclude_rows(cases, later.index.tolist(), "not finished yet"))
+    recent = Project(editing.exclude_rows(project.cases, past.index[:-LEARNED_FROM].tolist(), "old"))
+    planned = as_planned(cases, later.index[:size].to_numpy())
+    forecaster, scheduler = fit_for(recent, planned)
+    project = replace(
+        project, planned=tuple(planned), shared_overrun=shared_overrun(recent, forecaster).correlation
+    )
+    estimates, timed = estimate_all(recent, planned, forecaster), timings(recent, planned, scheduler)
+    plan, ended = Plan.make(project, estimates, timed, None, cut.date()), later.iloc[size - 1].date()
+    backlog = plan.backlog
+    promised = reach(backlog.chances_by(plan.portfolio.totals, backlog.finish(0.5)))
+    return {
+        "The 50/50 date": ended <= backlog.finish(0.5),
+        "The P80 date": ended <= backlog.finish(0.8),
+        "The 80% range": backlog.finish(0.1) <= ended <= backlog.finish(0.9),
+        "What fits by the 50/50 date, at 80%": not promised
+        or later.iloc[promised - 1].date() <= backlog.finish(0.5),
+    }
+
+
 def backlog_trials(cases, team):
-    """At a cut every 12 weeks, the backlog is the team's next tasks: as many as it lately did in 4 or 12 weeks."""
+    """A backlog has as many tasks as the team lately did in four weeks. Cuts are at least 12 weeks apart."""
     finished = cases.frame[cases.with_role(Role.DURATION).name]
     own = np.flatnonzero((cases.frame["team_key"] == team) & cases.usable & finished.notna())
     cases = editing.delete_rows(cases, np.setdiff1d(np.arange(len(cases)), own).tolist(), for_good=False)
     days = finished.iloc[own].dt.normalize().reset_index(drop=True)
-    for cut in pd.date_range(days.min() + pd.Timedelta(weeks=12), days.max(), freq="84D") if len(own) else ():
-        later = days[days > cut].sort_values(kind="stable")
-        lately = np.count_nonzero(days.between(cut - pd.Timedelta(days=83), cut))
-        sizes = {
-            weeks: lately * weeks // 12
-            for weeks in BACKLOG_WEEKS
-            if 10 <= lately * weeks // 12 <= min(len(later), MOST_TASKS)
-        }
-        if lately < 30 or not sizes:
-            continue
-        project = Project(editing.exclude_rows(cases, later.index.tolist(), "not finished yet"))
-        if throughput_of(project.cases) is None:
-            continue
-        planned = as_planned(cases, later.index[: max(sizes.values())].to_numpy())
-        forecaster, scheduler = fit_for(project, planned)
-        estimates, timed = estimate_all(project, planned, forecaster), timings(project, planned, scheduler)
-        for weeks, size in sizes.items():
-            own = replace(project, planned=tuple(planned[:size]))
-            plan = Plan.make(own, estimates[:size], timed[:size], forecaster, cut.date())
-            backlog, totals, ended = plan.backlog, plan.portfolio.totals, later.iloc[size - 1].date()
-            promised = reach(backlog.chances_by(totals, backlog.finish(0.5)))
-            yield {
-                "team": team,
-                "weeks": weeks,
-                "p50": ended <= backlog.finish(0.5),
-                "p80": ended <= backlog.finish(0.8),
-                "range": backlog.finish(0.1) <= ended <= backlog.finish(0.9),
-                "fits": not promised or later.iloc[promised - 1].date() <= backlog.finish(0.5),
-            }
+    cuts = pd.date_range(days.min() + pd.Timedelta(weeks=12), days.max(), freq="84D")
+    sizes = {cut: min(days.between(cut - pd.Timedelta(days=83), cut).sum() // 3, MOST_TASKS) for cut in cuts}
+    cuts = [cut for cut, size in sizes.items() if 10 <= size <= (days > cut).sum()]
+    return [backlog_trial(cases, days, cut, sizes[cut]) for cut in cuts[:: -(-len(cuts) // MOST_CUTS) or 1]]
 
 
 def durations_report():
@@ -145,20 +143,11 @@ def durations_report():
 
 def backlog_report():
     cases = imported("CESAW_task_fact.csv")
-    teams = cases.frame["team_key"].cat.categories
-    trials = pd.DataFrame(trial for team in teams for trial in backlog_trials(cases, team))
-    yield heading(
-        "Backlog",
-        "Teams",
-        "Forecasts",
-        "50/50 date held",
-        "P80 date held",
-        "80% range held",
-        "What fits held",
-    )
-    for weeks, found in trials.groupby("weeks"):
-        shares = (f"{found[key].mean():.0%}" for key in ("p50", "p80", "range", "fits"))
-        yield line(f"About {weeks} weeks", found["team"].nunique(), len(found), *shares)
+    by_team = [backlog_trials(cases, team) for team in cases.frame["team_key"].dropna().unique()]
+    trials = pd.DataFrame(trial for own in by_team for trial in own)
+    yield heading(f"{len(trials)} backlogs of {sum(map(bool, by_team))} teams", "Held")
+    for promise, held in trials.items():
+        yield line(promise, f"{held.sum()} ({held.mean():.0%})")
 
 
 def report():
