@@ -14,8 +14,8 @@ from see_gui.widgets.basics import STRETCH, Card, button, column, label, row, sp
 
 PAGES = (
     "tutorial", "backlog-tutorial", "importing", "trackers", "refreshing", "case-base", "feature-selection",
-    "augmentation", "estimation", "evaluation",
-    "project-file", "command-line", "python", "methods", "accuracy", "papers", "data-sets", "installing",
+    "augmentation", "estimation", "schedule", "evaluation", "project-file", "command-line", "python", "methods",
+    "accuracy", "papers", "data-sets", "installing",
 )  # fmt: skip
 _LGPL = (
     "Precedent uses Qt and PySide6 under the GNU LGPL 3, and moocore under the GNU LGPL 2.1. They are separate "
