@@ -134,7 +134,15 @@ class Backlog:
 
 
 def _own_weeks(counted: Sequence[Outlook], start: date) -> dict[int, Range]:
-    """From the start to the end of each project that takes longer than all before it, by its place."""
+    """From the start to the end of each project that takes longer than all before it, by its place.
+
+    Tasks of a few days have none: their waiting is in the weekly rate already, and would count twice.
+    """
+    lengths = [
+        one.duration.effort * days_in(one.scale.unit) for one in counted if one.duration and one.scale.unit
+    ]
+    if not lengths or np.median(lengths) < 7 * _MONTH:
+        return {}
     found, longest = {}, 0.0
     for place, one in enumerate(counted):
         if one.durations and one.scale.unit:

@@ -90,7 +90,7 @@ class SCurve(Chart):
         assert self.range is not None
         chance, place = self.range.chance_within(self.budget), float(self.x_axis.place(self.budget))
         self.budget_line.setValue(place)
-        self.read_out.setText(f"{formats.percent(chance)} within\n{formats.amount(self.budget, self._unit)}")
+        self.read_out.setText(f"{formats.percent(chance)} within\n{formats.short(self.budget, self._unit)}")
         left, right = self.plot.viewRange()[0]
         is_left = place > left + 0.72 * (right - left)
         self.read_out.setAnchor((1.05, 0.5) if is_left else (-0.05, 0.5))

@@ -33,11 +33,11 @@ _LEADING = (
     "Project",
     "Priority",
     "50/50",
-    "Override",
-    "Share of risk",
     "Fits the budget",
     "Done by the date",
+    "Share of risk",
     "Running P80",
+    "Override",
     "Basis",
 )
 _OF_ITEMS = {"Project": 0, "Title": 195, "50/50": 0, "Most like": 175, "Which took": 0}  # first, and how wide

@@ -41,6 +41,6 @@ class TermField(QWidget):
         self.title.setText(formats.with_unit(self._name, unit))
         if (value, owner) != self._shown and not self._is_taking:
             self.problem = ""
-            self.editor.setText(formats.cell(value) if isinstance(value, date) else formats.editable(value))
+            self.editor.setText(formats.cell(value))
             set_look(self.editor, "")
         self._shown = value, owner

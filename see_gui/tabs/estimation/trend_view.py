@@ -42,7 +42,7 @@ class TrendView(View):
             self.sentence, row(label("Size", "muted"), self.measure, label("By", "muted"), self.by, STRETCH)
         )
         super().__init__(
-            context, forecasting, holder(column(top, (split((self.chart, 580), (self.table, 370)), 1)))
+            context, forecasting, holder(column(top, (split((self.chart, 540), (self.table, 410)), 1)))
         )
 
     def refresh(self) -> None:
