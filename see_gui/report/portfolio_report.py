@@ -5,8 +5,6 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from engine.cases.descriptions import Describer
-from engine.cases.schema import Column
 from engine.errors import InputError, counted, listed
 from engine.estimation.forecaster import Forecaster
 from engine.estimation.outlook import Outlook, timings
@@ -15,7 +13,6 @@ from engine.estimation.portfolio import CONFIDENCE
 from engine.estimation.scheduler import Scheduler
 from engine.project.project import Project
 from engine.runtime.progress import Progress
-from engine.tables.options import Kind
 from see_gui.core import formats, odds_sentences, sentences
 from see_gui.report import basis, drawings
 from see_gui.report.basis import say
@@ -36,19 +33,16 @@ from see_gui.report.blocks import (
 )
 
 _ON_FIRST_PAGE, _MOST_DRAWN, _MOST_LISTED, _MOST_REMARKS = 18, 16, 200, 25
-_LONG_BACKLOG, _LONGEST_SUMMARY = 30, 300
+_LONG_BACKLOG = 30
 
 
 def _cells(values: Sequence[Any] | Any, write: Callable[[Any], str], count: int) -> list[str]:
     return [] if values is None else ["" if value is None else write(value) for value in values[:count]]
 
 
-def _status(one: Outlook, words: Sequence[Column]) -> str:
-    """With the item's own summary, since a key such as "APP-12" tells a committee nothing."""
-    said = (one.planned.inputs.get(column.name) for column in words if column.kind is Kind.TEXT)
-    marks = [str(text)[:_LONGEST_SUMMARY] for text in said if text] + ["Judgement"] * bool(
-        one.planned.judgement
-    )
+def _status(one: Outlook, title: str) -> str:
+    """With the item's own title, since a key such as "APP-12" tells a committee nothing."""
+    marks = [title] * bool(title) + ["Judgement"] * bool(one.planned.judgement)
     if (chance := one.chance_of_override) is not None:
         marks.append(f"Overridden to {formats.exact(one.figure)}, whose chance is {formats.chance(chance)}")
     return ". ".join(marks)
@@ -57,7 +51,6 @@ def _status(one: Outlook, words: Sequence[Column]) -> str:
 def _projects(plan: Plan, count: int) -> Table:
     totals, shown, unit = plan.portfolio.totals, plan.portfolio.counted[:count], plan.project.cases.unit
     assert totals is not None
-    words = Describer.of(plan.project.cases).words
     columns = {
         "Project": [one.planned.name for one in shown],
         formats.with_unit("50/50", unit): [formats.short(one.estimate.effort) for one in shown],
@@ -70,7 +63,7 @@ def _projects(plan: Plan, count: int) -> Table:
         "Fits the budget": _cells(plan.within_budget, formats.chance, count),
         "Done by the date": _cells(plan.by_due_date, formats.chance, count),
     }
-    return Table.of(columns, details=[_status(one, words) for one in shown])
+    return Table.of(columns, details=[_status(one, plan.project.title_of(one.planned)) for one in shown])
 
 
 def _own_odds(plan: Plan) -> Table:
