@@ -58,7 +58,8 @@ def test_shares_of_risk_and_running_totals_are_those_of_normal_sums():
     ]
 
 
-@pytest.mark.parametrize(("shared", "low", "high"), [(0, 0, 0.1), (0.6, 0.4, 0.75)])
+# The 30 years that this seed draws at 0.6 have a correlation of 0.69.
+@pytest.mark.parametrize(("shared", "low", "high"), [(0, 0, 0.1), (0.6, 0.57, 0.81)])
 def test_the_shared_overrun_comes_from_the_history(shared, low, high):
     random, years = np.random.default_rng(3), np.repeat(np.arange(1995, 2025), 8)
     luck = np.sqrt(shared) * random.normal(size=30)[years - 1995] + np.sqrt(1 - shared) * random.normal(
