@@ -15,7 +15,8 @@ from engine.ranges.spread import CHANCES, Spread
 from engine.runtime.arrays import Floats
 
 
-class Analogue(Struct, frozen=True, forbid_unknown_fields=True):
+# A large backlog has many thousands of these, which the garbage collector need not visit.
+class Analogue(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
     name: str
     case: int | None  # its id in the case base; None for a synthetic case
     similarity: float
@@ -28,7 +29,7 @@ class Analogue(Struct, frozen=True, forbid_unknown_fields=True):
     shared_words: tuple[str, ...] = ()  # that it has in common with the project, the most telling first
 
 
-class Driver(Struct, frozen=True, forbid_unknown_fields=True):
+class Driver(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
     """One step on the way from a typical project to the estimate."""
 
     name: str

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -29,13 +30,13 @@ from engine.recipe import DEFAULT_RECIPE, RECIPE_EDITION, RECIPES, Recipe, Searc
 from engine.tables.labels import as_text, as_title
 from engine.tables.options import ReadOptions
 
+_fields_of = cache(msgspec.structs.fields)  # which resolves the annotations anew each time
+
 
 def _departures(value: object) -> object:
     """Settings without their defaults, so that a new setting leaves the digests of saved results as they are."""
     if isinstance(value, Struct):
-        parts = (
-            (part.name, getattr(value, part.name), part.default) for part in msgspec.structs.fields(value)
-        )
+        parts = ((part.name, getattr(value, part.name), part.default) for part in _fields_of(type(value)))
         return {name: _departures(given) for name, given, default in parts if given != default}
     if isinstance(value, Mapping):
         return {key: _departures(part) for key, part in value.items()}
