@@ -6,11 +6,12 @@ import zipfile
 import zlib
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, get_type_hints
+from typing import Annotated, cast, get_type_hints
 
 import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
+from msgspec.structs import replace as changed
 
 from engine import __version__
 from engine.errors import InputError
@@ -40,14 +41,22 @@ _PARTS = {name: kind for name, kind in get_type_hints(Project).items() if name !
 
 def encode_project(project: Project, progress: Progress = SILENT) -> bytes:
     parts = {name: getattr(project, name) for name in _PARTS}
+    estimates = {}
     try:
-        checked(project.results)
+        parts["results"] = changed(project.results, estimates={})
+        checked(parts["results"])
+        # One at a time: a whole backlog's in one call would hold the GIL, and so the window, too long.
+        for name, estimate in project.results.estimates.items():
+            progress.check()
+            one = msgspec.convert(msgspec.to_builtins(checked(estimate), enc_hook=str), schema.Estimate)
+            estimates[name] = cast(schema.Estimate, msgspec.Raw(msgspec.json.encode(one)))
     except (
         InputError
     ):  # a result that overflowed can be worked out again; it must not keep the file from opening
-        parts["results"] = Results()
+        parts["results"], estimates = Results(), {}
     # A field that the schema lacks is refused here, and not dropped.
     stored = msgspec.convert(msgspec.to_builtins(parts, enc_hook=str), schema.Project)
+    stored.results.estimates = estimates
     document = schema.Document(
         **asdict(stored),
         format_version=FORMAT_VERSION,
