@@ -62,10 +62,7 @@ def session(*command: str, folder: Path = DRIVE, **variables: str) -> list[str]:
     }
     settings = [f"{name}={value}" for name, value in variables.items()]
     screen = ["xvfb-run", "--server-args=-screen 0 1366x768x24"]
-    # Not as the namespace's first process, which the X server could not signal that it is ready.
-    return linux(
-        *settings, "sh", "-c", '"$@"; exit', "-", *screen, "sh", "-c", _SESSION, "-", *command, folder=folder
-    )
+    return linux(*settings, *screen, "sh", "-c", _SESSION, "-", *command, folder=folder)
 
 
 def python(*arguments: str, folder: Path = DRIVE, **variables: str) -> list[str]:

@@ -7,5 +7,6 @@ shift 3
 mount -t proc proc "$root/proc"
 mount --rbind /dev "$root/dev"
 mount -t tmpfs tmpfs "$root/tmp"
-exec chroot --userspec="$user:$user" "$root" /usr/bin/env -i --chdir="$folder" \
+# No exec: a change of user would cancel the signal by which unshare ends this process, and all others with it.
+chroot --userspec="$user:$user" "$root" /usr/bin/env -i --chdir="$folder" \
     PATH=/usr/sbin:/usr/bin LANG=C.UTF-8 "$@"
