@@ -79,7 +79,7 @@ def window_of(project, program):
     user32 = ctypes.windll.user32
     with subprocess.Popen(program) as process:
         try:
-            window = wait_for(lambda: user32.FindWindowW(None, f"{project.stem} – Precedent"))
+            window = wait_for(lambda: user32.FindWindowW(None, f"{project.name} – Precedent"))
             yield
             user32.PostMessageW(window, WM_CLOSE, 0, 0)
             assert process.wait(180) == 0
