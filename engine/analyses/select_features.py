@@ -39,8 +39,10 @@ def select_features(
         The same seed gives the same result.
     recipe : str or Recipe, optional
         The recipe to choose features for, such as "recommended". By default, the paper's plain analogy.
-    groups, dates : array-like of shape (n_projects,), optional
-        As for `EffortEstimator.fit`. A recipe is tested with each group kept together, and in time order.
+    groups : array-like of shape (n_projects,), optional
+        As for `EffortEstimator.fit`. A recipe is tested with each group kept together.
+    dates : array-like of shape (n_projects,), optional
+        As for `EffortEstimator.fit`. A recipe is then tested in time order.
     **settings
         Other fields of ``engine.recipe.Search``, such as `objective`, `k`, `pinned` and `barred`.
 

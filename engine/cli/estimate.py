@@ -17,7 +17,7 @@ from engine.cli.loading import (
 from engine.cli.output import about_cases, as_json
 from engine.errors import InputError, listed, quoted
 from engine.estimation.outlook import timings
-from engine.estimation.plan import Plan, fit_for
+from engine.estimation.plan import PortfolioPlan, fit_for
 from engine.importing.draft import Origin, read_for
 from engine.importing.planned import planned_from
 from engine.importing.planned_terms import read_stated
@@ -96,7 +96,7 @@ def run(arguments: Namespace) -> str:
         list(parallel_map(estimate, project.planned)),
         timings(project, project.planned, scheduler),
     )
-    plan = Plan.make(project, estimates, timed, forecaster, date.today())
+    plan = PortfolioPlan.make(project, estimates, timed, forecaster, date.today())
     printer, notes = Printer(plan, forecaster), [*history_notes, *work.notes, *limit_notes]
     if arguments.export:
         tables = plan.tables()

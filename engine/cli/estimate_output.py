@@ -11,7 +11,7 @@ from engine.cli.output import amount, table
 from engine.estimation.design_to_cost import CostOfScope, Purchase
 from engine.estimation.forecaster import Forecaster
 from engine.estimation.outlook import Outlook
-from engine.estimation.plan import Plan
+from engine.estimation.plan import PortfolioPlan
 from engine.estimation.portfolio import CONFIDENCE, reach
 from engine.project.estimate import Analogue, Range
 from engine.tables.labels import as_text
@@ -38,7 +38,7 @@ def _against(name: str, limit: str, chance: float, shortfall: float) -> str:
 
 
 class Printer:
-    def __init__(self, plan: Plan, forecaster: Forecaster | None) -> None:
+    def __init__(self, plan: PortfolioPlan, forecaster: Forecaster | None) -> None:
         self._plan, self._forecaster, self._portfolio = plan, forecaster, plan.portfolio
         self._cases, self._describer = plan.project.cases, Describer.of(plan.project.cases)
         self._places = {one.planned.name: place for place, one in enumerate(plan.portfolio.counted)}

@@ -72,7 +72,7 @@ def _most_like(title: str, estimate: Estimate) -> dict[str, object]:
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class PortfolioPlan:
     project: Project
     portfolio: Portfolio
     backlog: Backlog | None
@@ -82,7 +82,7 @@ class Plan:
     by_due_date: Floats | None
 
     @classmethod
-    def of(cls, project: Project, portfolio: Portfolio, today: date) -> Plan:
+    def of(cls, project: Project, portfolio: Portfolio, today: date) -> PortfolioPlan:
         envelope, totals = project.envelope, portfolio.totals
         backlog = backlog_of(project, portfolio, today)
         return cls(
@@ -103,7 +103,7 @@ class Plan:
         forecaster: Forecaster | None,
         today: date,
         progress: Progress = SILENT,
-    ) -> Plan:
+    ) -> PortfolioPlan:
         """`estimates` and `timed` are those of the project's planned work."""
         found = outlooks(project, project.planned, estimates, timed)
         return cls.of(

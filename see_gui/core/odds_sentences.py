@@ -5,7 +5,7 @@ from engine.cases.descriptions import size_noun
 from engine.errors import counted
 from engine.estimation.design_to_cost import Purchase
 from engine.estimation.outlook import JOINT_LEVEL, Odds, Outlook
-from engine.estimation.plan import Plan
+from engine.estimation.plan import PortfolioPlan
 from engine.estimation.portfolio import CONFIDENCE, reach
 from engine.estimation.shared_overrun import SharedOverrun
 from engine.units import parse_unit
@@ -91,7 +91,7 @@ def shared_overrun(shared: SharedOverrun) -> str:
     }[shared.source]
 
 
-def _how_far(reached: int, plan: Plan) -> str:
+def _how_far(reached: int, plan: PortfolioPlan) -> str:
     listed = plan.portfolio.counted
     if reached in (0, len(listed)):
         return ("all of them" if reached > 1 else "it") if reached else "not even the first"
@@ -101,7 +101,7 @@ def _how_far(reached: int, plan: Plan) -> str:
     return f"the first {formats.number(reached)} of {count} by priority, down to {last}"
 
 
-def budget_reach(plan: Plan) -> str:
+def budget_reach(plan: PortfolioPlan) -> str:
     budget, unit = plan.project.envelope.budget, plan.project.cases.unit
     if budget is None or plan.within_budget is None:
         return ""
@@ -112,7 +112,7 @@ def budget_reach(plan: Plan) -> str:
     )
 
 
-def overrides(plan: Plan) -> str:
+def overrides(plan: PortfolioPlan) -> str:
     if (own := plan.portfolio.own_total) is None:
         return ""
     chance = formats.chance(plan.portfolio.total.chance_within(own))
@@ -122,7 +122,7 @@ def overrides(plan: Plan) -> str:
     )
 
 
-def backlog_dates(plan: Plan) -> str:
+def backlog_dates(plan: PortfolioPlan) -> str:
     backlog, due = plan.backlog, plan.project.envelope.due
     if backlog is None:
         return ""

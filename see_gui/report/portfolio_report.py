@@ -8,7 +8,7 @@ from typing import Any
 from engine.errors import InputError, counted, listed
 from engine.estimation.forecaster import Forecaster
 from engine.estimation.outlook import Outlook, timings
-from engine.estimation.plan import Plan, estimate_all
+from engine.estimation.plan import PortfolioPlan, estimate_all
 from engine.estimation.portfolio import CONFIDENCE
 from engine.estimation.scheduler import Scheduler
 from engine.project.project import Project
@@ -48,7 +48,7 @@ def _status(one: Outlook, title: str) -> str:
     return ". ".join(marks)
 
 
-def _projects(plan: Plan, count: int) -> Table:
+def _projects(plan: PortfolioPlan, count: int) -> Table:
     totals, shown, unit = plan.portfolio.totals, plan.portfolio.counted[:count], plan.project.cases.unit
     assert totals is not None
     columns = {
@@ -66,7 +66,7 @@ def _projects(plan: Plan, count: int) -> Table:
     return Table.of(columns, details=[_status(one, plan.project.title_of(one.planned)) for one in shown])
 
 
-def _own_odds(plan: Plan) -> Table:
+def _own_odds(plan: PortfolioPlan) -> Table:
     shown = plan.portfolio.counted[:_MOST_LISTED]
     odds, teams = [one.odds(plan.today) for one in shown], [one.team() for one in shown]
     columns = {
@@ -86,7 +86,7 @@ def _own_odds(plan: Plan) -> Table:
     return replace(table, rows=[row for row in table.rows if any(row[1:])])
 
 
-def _tiles(plan: Plan) -> Iterator[Tile]:
+def _tiles(plan: PortfolioPlan) -> Iterator[Tile]:
     total, unit, budget = plan.portfolio.total, plan.project.cases.unit, plan.project.envelope.budget
     span = f"80% range {formats.span(total.at(0.1), total.at(0.9))}"
     yield Tile("Total (50/50)", formats.short(total.at(0.5), unit), span)
@@ -104,7 +104,7 @@ def _tiles(plan: Plan) -> Iterator[Tile]:
         )
 
 
-def _cautions(plan: Plan) -> Iterator[str]:
+def _cautions(plan: PortfolioPlan) -> Iterator[str]:
     shown = plan.portfolio.counted
     yield from [basis.SYNTHETIC] * plan.project.cases.is_synthetic
     if not all(one.estimate.is_supported for one in shown):
@@ -118,12 +118,12 @@ def _cautions(plan: Plan) -> Iterator[str]:
         yield f"{counted(judged, 'project rests', 'projects rest')} on a three-point judgement, and not on the history."
 
 
-def _leads_with_dates(plan: Plan) -> bool:
+def _leads_with_dates(plan: PortfolioPlan) -> bool:
     """In a long backlog no one item carries the risk, and the question is when."""
     return plan.backlog is not None and len(plan.portfolio.counted) > _LONG_BACKLOG
 
 
-def _summary(plan: Plan) -> Iterator[Block]:
+def _summary(plan: PortfolioPlan) -> Iterator[Block]:
     portfolio, unit, envelope = plan.portfolio, plan.project.cases.unit, plan.project.envelope
     total, count = portfolio.total, len(portfolio.counted)
     yield Tiles(list(_tiles(plan)), is_leading=True)
@@ -153,7 +153,7 @@ def _summary(plan: Plan) -> Iterator[Block]:
     yield replace(_projects(plan, _MOST_LISTED), lead=_ON_FIRST_PAGE, note=note)
 
 
-def _remarks(plan: Plan) -> Iterator[Block]:
+def _remarks(plan: PortfolioPlan) -> Iterator[Block]:
     """What many projects share is said once."""
     by_remark: dict[str, list[str]] = {}
     for one in plan.portfolio.counted:
@@ -183,7 +183,7 @@ def _remarks(plan: Plan) -> Iterator[Block]:
         yield from (Heading("Remarks"), Bullets(items))
 
 
-def _details(plan: Plan) -> Iterator[Block]:
+def _details(plan: PortfolioPlan) -> Iterator[Block]:
     shown, due = plan.portfolio.counted, plan.project.envelope.due
     yield Rest("The other projects")
     if len(shown) > _MOST_LISTED:
@@ -211,7 +211,7 @@ def portfolio_report(
         estimate_all(project, planned, forecaster, progress),
         timings(project, planned, scheduler, progress),
     )
-    plan = Plan.make(project, estimates, timed, forecaster, date.today(), progress)
+    plan = PortfolioPlan.make(project, estimates, timed, forecaster, date.today(), progress)
     shared, shown = plan.portfolio.shared, plan.portfolio.counted
     details = [
         *_details(plan),

@@ -43,7 +43,8 @@ class TableView(QTableView):
     def __init__(self, name: str, model: FrameModel) -> None:
         super().__init__()
         self.source = model
-        self.search = QLineEdit(placeholderText="Find", clearButtonEnabled=True)
+        self.search = QLineEdit(self, placeholderText="Find", clearButtonEnabled=True)
+        self.search.hide()  # until a card gives it a place
         self.search.setAccessibleName(f"Find in {name}")
         self.search.setFixedWidth(140)
         self.search.textChanged.connect(model.find_text)
@@ -103,7 +104,7 @@ class TableView(QTableView):
         QApplication.clipboard().setText(as_delimited(block, "\t", QLocale().decimalPoint(), with_names))
 
     def find_text(self) -> None:
-        if self.search.parent():
+        if self.search.parent() is not self:
             self.search.show()
             self.search.setFocus()
 
@@ -115,7 +116,7 @@ class TableView(QTableView):
 
     def fill_menu(self, menu: QMenu) -> None:
         add_action(menu, "Copy", self.copy)
-        if self.search.parent():
+        if self.search.parent() is not self:
             add_action(menu, "Find", self.find_text)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

@@ -11,7 +11,7 @@ from engine.cases.cells import plain_value
 from engine.cases.schema import Role
 from engine.cases.targets import DURATION
 from engine.estimation.outlook import outlooks, timings
-from engine.estimation.plan import Plan, estimate_all, fit_for
+from engine.estimation.plan import PortfolioPlan, estimate_all, fit_for
 from engine.estimation.portfolio import reach
 from engine.estimation.shared_overrun import shared_overrun
 from engine.project.planned import PlannedProject
@@ -92,7 +92,7 @@ def backlog_trial(cases, days, cut, size):
         project, planned=tuple(planned), shared_overrun=shared_overrun(recent, forecaster).correlation
     )
     estimates, timed = estimate_all(recent, planned, forecaster), timings(recent, planned, scheduler)
-    plan, ended = Plan.make(project, estimates, timed, None, cut.date()), later.iloc[size - 1].date()
+    plan, ended = PortfolioPlan.make(project, estimates, timed, None, cut.date()), later.iloc[size - 1].date()
     backlog = plan.backlog
     promised = reach(backlog.chances_by(plan.portfolio.totals, backlog.finish(0.5)))
     return {

@@ -42,8 +42,9 @@ def test_every_guess_can_be_overruled(user):
     dialog = opened(user, "x,y,z,w,v\n" + CLEAN)
     dialog.reading.header_row.setValue(2)
     user.dialog().columns.select("Duration")
-    assert "how long the project took" in dialog.columns.reason.text()
-    dialog.columns.overrule.click()
+    assert "how long the work took" in dialog.columns.reason.text()
+    dialog.columns.role.choose(Role.IGNORED)
+    user.dialog().columns.overrule.click()
     user.dialog().columns.select("Code")
     dialog.columns.kind.choose(Kind.CATEGORY)
     user.dialog().ok.click()
@@ -83,10 +84,10 @@ def test_planned_projects_are_pasted_whatever_their_case_and_order(user):
     ]
     portfolio = tab.pages.show_page("Portfolio")
     user.settle()
-    narrow = portfolio.portfolio.result.total.at(0.9)
+    narrow = portfolio.plan.result.portfolio.total.at(0.9)
     portfolio.shared.setValue(100)
     user.settle()
-    assert (portfolio.kind.text(), portfolio.portfolio.result.total.at(0.9) > narrow) == (
+    assert (portfolio.kind.text(), portfolio.plan.result.portfolio.total.at(0.9) > narrow) == (
         "Total of 2 projects (50/50)",
         True,
     )

@@ -3,6 +3,7 @@
 import gc
 import os
 import random
+from collections import Counter
 
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -144,7 +145,7 @@ class Walker:
 
 
 def test_a_random_walk(example, caplog):
-    walker, failures, sizes = Walker(example), [], []
+    walker, failures, sizes, widgets = Walker(example), [], [], []
     example.window.jobs.failed.connect(failures.append)
     weights = {
         "type_an_input": 20,
@@ -162,6 +163,7 @@ def test_a_random_walk(example, caplog):
         "save_and_open": 1.5,
         "change_the_theme": 0.3,
     }
+    walker.save_and_open()  # the start screen lists the file from now on
     for step in range(1, STEPS + 1):
         getattr(walker, walker.random.choices(list(weights), weights.values())[0])()
         QTest.qWait(walker.random.choice([0, 0, 5, 30]))
@@ -172,11 +174,12 @@ def test_a_random_walk(example, caplog):
             for _ in range(2):  # what Python collects, Qt deletes only in its next round of events
                 example.settle()
                 gc.collect()
-            sizes.append((len(QApplication.allWidgets()), len(gc.get_objects())))
+            widgets.append(Counter(type(widget).__name__ for widget in QApplication.allWidgets()))
+            sizes.append((widgets[-1].total(), len(gc.get_objects())))
     theme().choose("System")
     print("Widgets and objects after each third:", sizes)
     assert not [
         text for text in [*failures, *(record.getMessage() for record in caplog.records)] if "failed" in text
     ]
-    assert sizes[2][0] <= sizes[0][0]
+    assert sizes[2][0] <= sizes[0][0], widgets[2] - widgets[0]
     assert sizes[2][1] < sizes[1][1] + 20_000

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
 from engine.errors import InputError, quoted
-from engine.estimation.plan import Plan
+from engine.estimation.plan import PortfolioPlan
 from engine.project.planned import PlannedProject
 from engine.project.project import Project
 from see_gui.core import formats, sentences
@@ -121,9 +121,9 @@ class PortfolioTable(TableCard):
         )
         self.view.horizontalHeader().setStretchLastSection(True)
         self._document = context.document
-        self.plan: Plan | None = None
+        self.plan: PortfolioPlan | None = None
 
-    def show_plan(self, plan: Plan) -> None:
+    def show_plan(self, plan: PortfolioPlan) -> None:
         if plan is self.plan:
             return
         self.plan, table, was_titled = plan, plan.projects_table, "Title" in self.view.source.names

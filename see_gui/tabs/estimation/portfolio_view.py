@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QSpinBox, QTabBar
 from engine.errors import counted, listed, quoted
 from engine.estimation.forecaster import Forecaster
 from engine.estimation.outlook import Timing, timings
-from engine.estimation.plan import Plan, estimate_all
+from engine.estimation.plan import PortfolioPlan, estimate_all
 from engine.estimation.scheduler import Scheduler
 from engine.project.actuals import commit_all
 from engine.project.estimate import Estimate
@@ -68,7 +68,9 @@ class PortfolioView(View):
         self._estimated: LiveResult[_Estimated] = LiveResult(
             context.jobs, "estimates", "Estimating", self._store
         )
-        self.plan: LiveResult[Plan] = LiveResult(context.jobs, "portfolio", "", forecasting.changed.emit)
+        self.plan: LiveResult[PortfolioPlan] = LiveResult(
+            context.jobs, "portfolio", "", forecasting.changed.emit
+        )
         self.kind, self.number = label(look="muted"), label(look="figure")
         self.figures, self.chances = Figures(_TIPS, "title"), Figures(_CHANCE_TIPS, "title")
         self.curve, self.finish_curve = SCurve("Chance of finishing them all within"), FinishCurve()
@@ -191,8 +193,10 @@ class PortfolioView(View):
             self.plan.forget()
             return
 
-        def add_up(progress: Progress) -> Plan:
-            plan = Plan.make(project, found.estimates, found.timed, forecaster, date.today(), progress)
+        def add_up(progress: Progress) -> PortfolioPlan:
+            plan = PortfolioPlan.make(
+                project, found.estimates, found.timed, forecaster, date.today(), progress
+            )
             plan.projects_table  # noqa: B018 (worked out here, and not while the window waits)
             return plan
 
@@ -222,7 +226,7 @@ class PortfolioView(View):
             filter(None, (one.problem for one in (self.budget, self.capacity, self.start, self.due)))
         )
 
-    def _show_total(self, plan: Plan, asks_dates: bool) -> str:
+    def _show_total(self, plan: PortfolioPlan, asks_dates: bool) -> str:
         portfolio, unit, envelope = plan.portfolio, plan.project.cases.unit, plan.project.envelope
         total, chances = portfolio.total, plan.by_due_date if asks_dates else plan.within_budget
         write = formats.short if total.at(0.9) >= 1e6 else formats.amount
