@@ -92,7 +92,7 @@ class SCurve(Chart):
         self.budget_line.setValue(place)
         self.read_out.setText(f"{formats.percent(chance)} within\n{formats.short(self.budget, self._unit)}")
         left, right = self.plot.viewRange()[0]
-        is_left = place > left + 0.72 * (right - left)
+        is_left = place > left + (0.72 if self.width() > 340 else 0.5) * (right - left)
         self.read_out.setAnchor((1.05, 0.5) if is_left else (-0.05, 0.5))
         self.read_out.setPos(place, 0.2 if chance > 0.45 else 0.85)
 

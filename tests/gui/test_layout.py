@@ -59,6 +59,14 @@ def test_the_first_screen_invites_an_input_in_plain_words(user):
     assert (user.dialog().currency.isVisible(), user.dialog().prices.isVisible()) == (False, True)
 
 
+@pytest.mark.parametrize(("heading", "has_effect"), [("Duration (months)", True), ("Screens", False)])
+def test_a_history_in_money_is_offered_an_hourly_rate_only_for_its_team(user, heading, has_effect):
+    rows = "".join(f"{10 * n},{3 + n % 4},{950 * n + 300 * (n % 2)}\n" for n in range(1, 10))
+    user.import_file(user.write("h.csv", f"Size,{heading},Cost (EUR)\n{rows}"))
+    user.tab(EstimationTab).revisions["Units, cost and prices…"]()
+    assert ("hourly_rate" in user.dialog().form.controls) == has_effect
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a screen")
 def test_without_a_screen_the_app_points_to_the_command_line():
     bare = {

@@ -103,7 +103,7 @@ class AnalogueTable(TableCard):
         frame = self._described(
             pd.DataFrame(rows, columns=[name for name in _TIPS if name not in (*_ABOUT, "Shared words")])
         )
-        if any(one.shared_words for one in analogues) or self._document.cases.title_column:
+        if any(one.shared_words for one in analogues) or self._document.cases.title_column in planned.inputs:
             words = [", ".join(one.shared_words[:3]) for one in analogues]
             frame.insert(1 + ("Description" in frame), "Shared words", [""] * len(planned.left_out) + words)
         self._model.set_frame(frame)

@@ -104,10 +104,12 @@ class NotesDialog(FormDialog):
 class UnitsDialog(FormDialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
         self._document, project = document, document.project
+        # A rate turns time into money, and money over a duration into a team.
+        needs_rate = (
+            is_time(project.cases.unit) or project.cases.for_target(DURATION).target_column is not None
+        )
         self.form, self.currency = (
-            SettingsForm(
-                [one for one in _CONVERSIONS if one.path != "hourly_rate" or is_time(project.cases.unit)]
-            ),
+            SettingsForm([one for one in _CONVERSIONS if one.path != "hourly_rate" or needs_rate]),
             QLineEdit(project.conversions.currency, placeholderText="such as EUR"),
         )
         self.form.show_value(project.conversions)
@@ -128,7 +130,6 @@ class UnitsDialog(FormDialog):
                 column(label("Price index", "heading"), label(about, "muted", wrap=True), self.prices)
             ),
         )
-        # A rate turns time into money, and an index applies to money.
         self.form.fields.setRowVisible(self.currency, is_time(project.cases.unit))
         prices.setHidden(is_time(project.cases.unit))
 
