@@ -2,11 +2,10 @@
 
 import argparse
 import os
-import re
 import sys
 from importlib import import_module
 
-from tests.benchmarks.harness import MISSED
+from tests.benchmarks.harness import MISSED, with_tables
 from tests.data import ROOT
 
 SPEED = ("selection", "engine_speed", "interfaces", "window")
@@ -36,11 +35,7 @@ for name in arguments.names or SPEED:
         lines.append(text)
     has_missed |= MISSED in "".join(lines)
     for page in (ROOT / "docs").glob("*.md") if arguments.write else ():
-        before, *marked = re.split(
-            rf"(?s)(<!-- {name} -->).*?(<!-- end -->)", page.read_text(encoding="utf-8")
-        )
-        if marked:
-            page.write_text(
-                before + "\n".join([marked[0], *lines, "", marked[1]]) + marked[2], encoding="utf-8"
-            )
+        before = page.read_text(encoding="utf-8")
+        if (after := with_tables(before, name, lines)) != before:
+            page.write_text(after, encoding="utf-8")
 sys.exit(has_missed)

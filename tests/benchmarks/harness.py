@@ -1,5 +1,6 @@
 """Timing and reporting for the benchmarks. Every speed target is a ratio to something timed in the same run."""
 
+import re
 import subprocess
 import sys
 import time
@@ -41,6 +42,24 @@ TARGETS = heading("Work", "Measured", "Target", "")
 
 def figure(work, measured, target="", is_met=None):
     return line(work, measured, target, "" if is_met is None else "met" if is_met else MISSED)
+
+
+def without_targets(text):
+    """Targets are for maintainers. The docs get only the work and what was measured."""
+
+    def cut(table):
+        rows = table[1].strip().splitlines()
+        return "\n".join([heading("Work", "Measured"), *(line(*row[2:].split(" | ")[:2]) for row in rows)])
+
+    return re.sub(re.escape(TARGETS) + r"((?:\n\|.*)*)", cut, text)
+
+
+def with_tables(page, name, lines):
+    """The page, with a benchmark's tables between its markers if it has them."""
+    tables = without_targets("\n".join(lines))
+    return re.sub(
+        rf"(?s)(<!-- {name} -->).*?(<!-- end -->)", lambda ends: f"{ends[1]}\n{tables}\n\n{ends[2]}", page
+    )
 
 
 def geometric_mean(values):

@@ -107,7 +107,10 @@ def report():
     yield figure("80% ranges hold", f"{coverage(ours):.1%}", "77 to 84%", 0.77 <= coverage(ours) <= 0.84)
     score, rival = interval_score(np.vstack([found[name][0] for name in suite()])), interval_score(forest)
     yield figure(
-        "Interval score, on `suite.json`", f"{score:.2f}", f"below the forest's {rival:.2f}", score < rival
+        "Interval score, on `suite.json`",
+        f"{score:.2f}, against the forest's {rival:.2f}",
+        "below the forest's",
+        score < rival,
     )
     yield _held("with every measure of size unknown", without_sizes)
     yield _held("with every second input unknown", half_known)
@@ -126,7 +129,10 @@ def report():
     yield figure("MAE over the team's own, SiP, later half", f"{share:.3f}", "0.88", share <= 0.88)
     mae, rival = seera_errors()
     yield figure(
-        "MAE on `seera.xlsx`", f"{mae:,.0f}", f"the calibrated own estimate's {rival:,.0f}", mae <= rival
+        "MAE on `seera.xlsx`",
+        f"{mae:,.0f}, against the calibrated own estimate's {rival:,.0f}",
+        "no higher",
+        mae <= rival,
     )
     years = list(ebspm_by_year())
     *each, bias = (np.median(one[:, 4] / one[:, 0]) for one in (*years, np.vstack(years)))

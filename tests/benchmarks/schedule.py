@@ -127,7 +127,7 @@ def durations_report():
         yield line(name, count, float(found["error"].mean() / found["median"].mean()), *shares)
     pooled = pd.concat(trials.values())
     said, product, kept = (np.concatenate(pooled[key].tolist()) for key in ("said", "product", "kept"))
-    yield heading("Chance of both", "Said", "Happened", "The product would say")
+    yield heading("Chance of both", "Said", "Happened", "The two chances multiplied")
     for low in np.arange(0, 1, 0.2):
         chosen = (said >= low) & (said < low + 0.2)
         yield line(
