@@ -12,7 +12,8 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
 from engine.cli import prepare_streams
-from see_gui.shell.app import prepare
+from see_gui.core.headless import quiet_harmless_warnings
+from see_gui.shell.app import has_screen, prepare
 from see_gui.shell.driver import Driver, keep_settings_in
 
 
@@ -37,8 +38,9 @@ def run_self_test(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="precedent self-test", description=__doc__)
     parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
     as_json = parser.parse_args(arguments).json
-    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    if not has_screen():
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    quiet_harmless_warnings()
     from see_gui.shell.self_test_checks import CHECKS
 
     with tempfile.TemporaryDirectory() as folder:
