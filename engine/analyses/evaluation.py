@@ -17,6 +17,8 @@ from engine.recipe import title_of
 from engine.runtime.progress import SILENT, Progress
 from engine.tables.labels import match_key
 
+STANDING = "Against the best"
+
 
 def known_methods(project: Project) -> dict[str, Method]:
     return {**CATALOGUE, **project.saved_recipes}
@@ -48,6 +50,10 @@ def evaluation_digest(project: Project) -> str:
     ]
     columns += [cases.fingerprint] * (cases is not project.cases)
     return project.input_digest(project.plan, find_methods(project, project.plan.methods), columns)
+
+
+def is_current_for(project: Project, found: Evaluation) -> bool:
+    return not project.cases.obstacle and found.input_digest == evaluation_digest(project)
 
 
 def evaluate_project(project: Project, progress: Progress = SILENT) -> Evaluation:
@@ -84,6 +90,7 @@ def ranking_table(found: Evaluation) -> pd.DataFrame:
         for one in found.scores
     ]
     table = pd.DataFrame(rows).set_index("Method").astype(float).reset_index()
+    table[STANDING] = [one.standing for one in found.scores]
     leading = [
         "Method",
         "MAE",

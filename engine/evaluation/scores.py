@@ -52,6 +52,16 @@ class Score(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
         """Than the method with the lowest mean error, and by more than chance."""
         return self.p_value is not None and self.p_value < ALPHA and (self.effect or 0) < 0
 
+    @property
+    def is_level(self) -> bool:
+        return not self.is_clearly_worse and not self.is_more_often_closer
+
+    @property
+    def standing(self) -> str:
+        if self.is_level:
+            return "The best" if self.p_value is None else "Too close to call"
+        return "Clearly worse" if self.is_clearly_worse else "Often closer, but larger misses"
+
 
 class Gains(Struct, frozen=True, forbid_unknown_fields=True):
     """Equations 20 to 23, signed so that positive is better."""
@@ -138,9 +148,7 @@ def verdict(scores: Sequence[Score], cases: int) -> str:
     best, *others = scores
     if not others:
         return f"{title_of(best.name)} was tested on {cases:,} cases."
-    level = [
-        title_of(one.name) for one in others if not one.is_clearly_worse and not one.is_more_often_closer
-    ]
+    level = [title_of(one.name) for one in others if one.is_level]
     closer = [title_of(one.name) for one in others if one.is_more_often_closer]
     worse = [title_of(one.name) for one in others if one.is_clearly_worse]
     if not level and not closer:

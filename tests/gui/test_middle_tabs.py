@@ -93,8 +93,8 @@ def test_evaluation_ranks_exports_goes_stale_and_sets_the_recipe(example, tmp_pa
     assert read_table(tmp_path / "evaluation.xlsx", sheet="Ranking")["MAE"][0] == pytest.approx(
         tab.found.scores[0].metrics.mae
     )
-    tab.ranking.selectRow([one.name for one in tab.found.scores].index("analogy"))
-    tab.use.click()
+    tab.ranking.table.selectRow([one.name for one in tab.found.scores].index("analogy"))
+    tab.ranking.use.click()
     assert example.document.project.recipe == RECIPES["analogy"]
     assert (tab.stale.isVisible(), tab.verdict.isVisible()) == (True, False)
 

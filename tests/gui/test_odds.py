@@ -139,4 +139,4 @@ def test_the_trend_and_the_evaluation_of_durations(example):
     tab.target.choose("duration")
     example.settle()
     assert sorted(tab.found.actual) == sorted(example.document.cases.frame["Duration (months)"])
-    assert (tab.stale.isVisible(), tab.use.isEnabled()) == (False, False)
+    assert (tab.stale.isVisible(), tab.ranking.use.isVisible()) == (False, False)

@@ -1,19 +1,17 @@
 """The Evaluation tab."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QTimer
 
+from engine.analyses.adoption import advise
 from engine.analyses.evaluation import (
     ablation_table,
     evaluate_project,
-    evaluation_digest,
     evaluation_tables,
-    known_methods,
-    ranking_table,
+    is_current_for,
 )
 from engine.cases.targets import TARGETS
 from engine.estimation.scheduler import has_durations
@@ -21,16 +19,15 @@ from engine.evaluation.evaluation import Evaluation
 from engine.evaluation.experiments import ExperimentName
 from engine.evaluation.experiments.presets import EXPERIMENTS
 from engine.evaluation.plans import PRESETS, EvaluationPlan
-from engine.evaluation.scores import Score
-from engine.recipe import Recipe, title_of
+from engine.recipe import title_of
 from engine.runtime.memo import cached_property
 from see_gui.charts.actual_estimated import ActualEstimated
 from see_gui.core import formats
 from see_gui.core.context import Context
-from see_gui.core.wording import METRICS
 from see_gui.tabs.evaluation.charts import ErrorBoxes, Radar
 from see_gui.tabs.evaluation.experiment_view import ExperimentView
 from see_gui.tabs.evaluation.plan_dialog import PlanDialog
+from see_gui.tabs.evaluation.ranking import Ranking
 from see_gui.tabs.stored_result import StoredResult
 from see_gui.tabs.tab import Tab
 from see_gui.widgets.banner import Notice
@@ -45,29 +42,13 @@ _PURPOSE = (
     "history, and whether the difference is more than chance."
 )
 _EXPERIMENTS = {name: f"{one.paper} paper: {one.title}" for name, one in EXPERIMENTS.items()}
-_COLUMNS: dict[str, tuple[str, Callable[[float], str]]] = {
-    "MAE from": ("The lower end of the MAE's 95% confidence interval.", formats.measure),
-    "MAE to": ("The upper end of the MAE's 95% confidence interval.", formats.measure),
-    "p": (
-        "Below 0.05, the difference from the best is unlikely to be chance (Wilcoxon, with Holm's correction).",
-        lambda p: formats.fixed(p, 3) if p >= 0.001 else f"<{formats.fixed(0.001, 3)}",
-    ),
-    "Effect": (
-        "How consistently the best is closer: 1 is on every project, 0 is no more often than not.",
-        formats.fixed,
-    ),
-    "In range": (
-        "How often the actual effort fell in the 80% range. It should be near 80%.",
-        formats.percent,
-    ),
-    "Features": ("How many features it used, on average.", formats.measure),
-    "Retrieved": ("How many analogues an estimate had, on average.", formats.measure),
-    "Fell back": (
-        "The share of estimates whose analogues were too few or too alike for a local model.",
-        formats.percent,
-    ),
-    "Seconds": ("The processor time that it took to learn from one split.", formats.fixed),
-} | {name: (tip, write) for name, tip, write in METRICS.values()}
+_GAINS = {
+    "Gain in": "The measure of error. Each gain is in that measure's own terms.",
+    "SHAP": "What SHAP weights alone gain over the baseline.",
+    "Mixup": "What Mixup alone gains over the baseline.",
+    "Both": "What SHAP weights and Mixup together gain over the baseline.",
+    "Synergy": "What both gain beyond the sum of their own gains.",
+}
 
 
 class EvaluationTab(Tab):
@@ -78,6 +59,7 @@ class EvaluationTab(Tab):
         super().__init__(context)
         self._stored: StoredResult[Evaluation] = StoredResult(context, "evaluation", self._refresh_if_visible)
         self._shown: Evaluation | None = None
+        self._is_current = False
         self.preset = Choice("What to compare", chosen=self._choose)
         self.preset.setMinimumWidth(360)
         self.preset.setMaxVisibleItems(20)
@@ -94,42 +76,26 @@ class EvaluationTab(Tab):
             Notice(look="note"),
             Notice(),
         )
-        model = FrameModel(
-            {name: write for name, (_, write) in _COLUMNS.items()},
-            {name: tip for name, (tip, _) in _COLUMNS.items()},
-        )
-        self.ranking = TableView("Ranking", model)
-        self.ranking.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
-        self.ranking.setSelectionMode(TableView.SelectionMode.SingleSelection)
-        self.use = button("Use this recipe", self._use, "Make the selected recipe the project's", "link")
-        ranking = TableCard("Ranking", self.ranking, self.jobs, self.use)
-        ranking.export_button.hide()
+        self.ranking = Ranking(self._use)
         self.boxes, self.scatter, self.radar = (
             ErrorBoxes("Spread of errors"),
             ActualEstimated(),
-            Radar("Larger is better"),
+            Radar("Five measures: larger is better"),
         )
-        gains = FrameModel(
-            dict.fromkeys(("SHAP", "Mixup", "Both", "Synergy"), formats.signed),
-            {"Synergy": "What both gain beyond the sum of their own gains."},
-        )
+        gains = FrameModel(dict.fromkeys(list(_GAINS)[1:], formats.signed), _GAINS)
         self.ablation = TableCard("Ablation: above zero is better", TableView("Ablation", gains), self.jobs)
         charts = split((self.boxes, 470), (self.scatter, 400), (self.radar, 380))
-        results = split((split((ranking, 800), (self.ablation, 450)), 255), (charts, 245), vertical=True)
+        results = split((split((self.ranking, 800), (self.ablation, 450)), 255), (charts, 245), vertical=True)
         self.page = OrEmpty(holder(column(self.stale, self.verdict, self.drift, (results, 1), spacing=6)))
         self._experiment: ExperimentName | None = None  # shown in place of the comparison
         self._body = column(self.tools, (self.page, 1), spacing=6)
         self.setLayout(self._body)
-        self.ranking.selectionModel().selectionChanged.connect(self._show_selected)
+        self.ranking.chosen.connect(self._show_selected)
+        self.ranking.folded.connect(self._show_radar)
 
     @property
     def found(self) -> Evaluation | None:
         return self._stored.result
-
-    @property
-    def selected(self) -> Score | None:
-        rows = self.ranking.selected_block()[0]
-        return self._shown.scores[rows[0] if rows else 0] if self._shown else None
 
     @cached_property
     def experiments(self) -> ExperimentView:
@@ -154,11 +120,7 @@ class EvaluationTab(Tab):
 
     def _show_comparison(self) -> None:
         project, found, is_running = self.document.project, self.found, self._stored.is_running
-        is_current = (
-            found is not None
-            and not project.cases.obstacle
-            and found.input_digest == evaluation_digest(project)
-        )
+        self._is_current = is_current = found is not None and is_current_for(project, found)
         self.run.setVisible(found is not None)
         self.run.setEnabled(not is_running)
         self.export.setVisible(is_current)
@@ -182,10 +144,9 @@ class EvaluationTab(Tab):
         self.drift.say(found.drift if found.has_drifted and is_current else "")
         if found is not self._shown:
             self._shown = found
-            self.ranking.source.set_frame(ranking_table(found).dropna(axis=1, how="all"))
-            self.ranking.fit_columns()
             self.ablation.setVisible(bool(found.gains))
             self.ablation.view.source.set_frame(ablation_table(found))
+        self.ranking.show_evaluation(found, self._unit)
         for turn, draw in enumerate((self._show_boxes, self._show_selected, self._show_radar), start=1):
             if is_running:  # the job takes its share of the processor, so all at once would be a long pause
                 QTimer.singleShot(_TURN_MS * turn, self, draw)
@@ -196,26 +157,22 @@ class EvaluationTab(Tab):
         self.boxes.show_evaluation(self._shown)
 
     def _show_radar(self) -> None:
+        self.radar.setVisible(self.ranking.shows_all)
         self.radar.show_evaluation(self._shown)
 
-    def _selected_recipe(self) -> Recipe | None:
-        method = known_methods(self.document.project).get(self.selected.name) if self.selected else None
-        return method if isinstance(method, Recipe) else None
+    @property
+    def _unit(self) -> str:
+        """Old figures may be of another quantity, so they get none."""
+        return self.document.project.evaluated_cases.unit if self._is_current else ""
 
     def _show_selected(self) -> None:
-        score, found = self.selected, self._shown
-        if score and found:
+        if found := self._shown:
+            score = self.ranking.selected or found.scores[0]
             self.scatter.heading.setText(f"{title_of(score.name)}: actual against estimated")
             self.scatter.show_estimates(
-                np.array(found.actual),
-                np.array(score.estimates),
-                found.names.__getitem__,
-                self.document.project.evaluated_cases.unit,
+                np.array(found.actual), np.array(score.estimates), found.names.__getitem__, self._unit
             )
-        project = self.document.project  # a recipe that is best for durations says nothing about effort
-        self.use.setEnabled(
-            project.evaluated_cases is project.cases and self._selected_recipe() not in (None, project.recipe)
-        )
+            self.ranking.show_advice(advise(self.document.project, found, self.ranking.selected))
 
     def start(self) -> None:
         self._stored.start("Evaluating", partial(evaluate_project, self.document.project))
@@ -245,8 +202,10 @@ class EvaluationTab(Tab):
         dialog.open()
 
     def _use(self) -> None:
-        if recipe := self._selected_recipe():
-            self.document.set_recipe("choose a recipe", recipe)
+        advice = self._shown and advise(self.document.project, self._shown, self.ranking.selected)
+        if advice and advice.recipe:
+            self.document.set_recipe("choose a recipe", advice.recipe)
+            self.document.announced.emit(f"The recipe is now {advice.name}. Undo brings the old one back.")
 
     def _export(self) -> None:
         if found := self.found:
