@@ -29,6 +29,7 @@ _ANOTHER_YEAR = 330  # days
 # nearly all of what is known makes it far likelier that a row has changed than that one left and another came,
 # and so do a file of mostly known rows, and several rows that have changed in the same columns.
 _CHANCE, _CHANCE_WITH_SUPPORT, _FULL = 0.002, 0.05, 0.75
+_CHANCE_IN_PLACE = 0.2  # for a row that stands just where a known one has gone
 _MOST_ALIKE, _MOST_PATTERNS = 30, 60
 
 
@@ -71,7 +72,7 @@ def _name_key(name: object) -> str:
 @dataclass(frozen=True, eq=False)
 class Matches:
     known_of: Ints  # for each new row: the known row that it is, or NEW
-    doubts: dict[int, int]  # a new row, and the known one whose name it has although it seems another project
+    doubts: dict[int, int]  # a new row, and the known one that it may be after all
     counters: tuple[str, ...]  # columns that identify nothing in this table
     renumbered: tuple[str, ...] = ()  # columns in which a difference is no change
 
@@ -354,6 +355,43 @@ class _Matching:
         kept = np.flatnonzero(is_close)[is_telling[which]]
         self._take(known[kept], new[kept], (agreeing - differing)[kept])
 
+    def _in_place(self, known: Ints, new: Ints) -> tuple[Ints, Ints]:
+        """Pairs of these rows that stand equally far below the same row, or below the heading."""
+        places = np.arange(len(self.new))
+        above = np.maximum.accumulate(np.where(self.known_of != NEW, places, -1))[new]
+        expected = np.where(above < 0, -1, self.known_of[above]) + new - above
+        is_vacant = np.isin(expected, known)
+        return expected[is_vacant], new[is_vacant]
+
+    def by_vacancy(self) -> None:
+        """Where most known rows are still there, one that has gone may have become one that has come.
+
+        In a short table no likeness rules out chance, so its place may decide. Otherwise it stays in doubt.
+        """
+        left, matched = self.left(), int((self.known_of != NEW).sum())
+        if not all(map(len, left)) or matched < max(len(left[0]), 2) or self.is_counter.all():
+            return
+        placed = self._in_place(*left)
+        known, new = map(np.concatenate, zip(placed, self._candidates(*left), strict=True))
+        is_placed, (agrees, differs) = np.arange(len(new)) < len(placed[0]), self._compare(known, new)
+        is_key = self.is_key | (self.is_name & naming.is_key(self.identity.name or ""))
+        is_name = (self.is_name & ~is_key) | np.array(["title" in fields_of(one) for one in self.columns])
+        agrees &= ~self.is_counter
+        agreeing, differing = agrees.sum(axis=1), differs[:, ~is_key].sum(axis=1)
+        chance, has_other_key = np.exp(agrees @ np.log(self._rates)), differs[:, is_key].any(axis=1)
+        is_telling = chance < _CHANCE_IN_PLACE
+        is_alike = (agreeing >= differing) & (chance * len(left[0]) * len(left[1]) < 1)
+        is_suspect = is_alike | (is_placed & (is_telling | ~has_other_key))
+        is_suspect |= agrees[:, is_name & self.is_name].any(axis=1) & (is_placed | self.is_full_export)
+        is_suspect &= ~differs[:, is_name].any(axis=1) & ~np.isin(new, list(self.doubts))
+        is_sure = is_suspect & is_placed & is_telling & ~has_other_key & (differing <= agreeing)
+        self._take(known[is_sure], new[is_sure], -chance[is_sure])
+        taken = {*self.known_of.tolist(), *self.doubts.values()}
+        for pair in np.flatnonzero(is_suspect)[np.lexsort((chance[is_suspect], ~is_placed[is_suspect]))]:
+            if known[pair] not in taken and new[pair] not in self.doubts and self.known_of[new[pair]] == NEW:
+                self.doubts[int(new[pair])] = int(known[pair])
+                taken.add(known[pair])
+
 
 def match_rows(
     known: pd.DataFrame, new: pd.DataFrame, identity: Identity, among: Bools | None = None
@@ -371,5 +409,6 @@ def match_rows(
             matching.by_identifier(place)
     counters = matching.names_of(matching.is_counter)
     matching.by_likeness()
+    matching.by_vacancy()
     doubts = {row: known for row, known in matching.doubts.items() if matching.known_of[row] == NEW}
     return Matches(matching.known_of, doubts, counters, renumbered)

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import pandas as pd
 
+from engine.cases.bookings import Bookings
 from engine.cases.cells import Value
 from engine.cases.schema import Column
 from engine.runtime.arrays import Ints
@@ -31,6 +32,7 @@ class Provenance:
     deleted: tuple[Mapping[str, Value], ...] = ()  # rows, as their file had them
     former: Mapping[str, Mapping[Kind, Former]] = field(default_factory=dict)
     next_id: int = 0
+    bookings: Bookings = field(default_factory=Bookings)
 
     def with_edits(self, name: str, edits: Mapping[int, Value | None]) -> Provenance:
         others = {other: known for other, known in self.edits.items() if other != name}
@@ -58,6 +60,9 @@ class Provenance:
         def follow(by_name: Mapping[str, Part]) -> dict[str, Part]:
             return {new: part for name, part in by_name.items() if (new := renamed.get(name, name))}
 
-        return Provenance(
-            follow(self.edits), tuple(map(follow, self.deleted)), follow(self.former), self.next_id
+        return replace(
+            self,
+            edits=follow(self.edits),
+            deleted=tuple(map(follow, self.deleted)),
+            former=follow(self.former),
         )

@@ -31,7 +31,6 @@ from engine.tables.limits import read_bytes
 from engine.tables.options import Kind, ReadOptions, Style
 from engine.tables.reader import Table, naming, split_data
 from engine.tables.sheet import Sheet
-from engine.trackers.entries import FIRST_ENTRY
 from engine.trackers.hierarchy import Level
 from engine.trackers.reading import Purpose, Shape, Shaping, belong_together, read_work
 
@@ -83,7 +82,7 @@ class Origin:
     def table(
         self, options: ReadOptions, shaping: Shaping, purpose: Purpose, progress: Progress
     ) -> tuple[Table, Shape]:
-        sheets = [one.sheets(options, progress) for one in (self, *self.parts)]
+        sheets = [(str(one.path or ""), one.sheets(options, progress)) for one in (self, *self.parts)]
         return read_work(sheets, options, shaping, purpose, progress)
 
     def sheets(self, options: ReadOptions, progress: Progress = SILENT) -> list[Sheet]:
@@ -146,6 +145,10 @@ class Draft:
 def _remembering(
     project: Project, origin: Origin, table: Table, options: ReadOptions, decisions: Decisions, shape: Shape
 ) -> Project:
+    cases = project.cases
+    if shape.bookings and shape.bookings != cases.provenance.bookings:
+        cases = replace(cases, provenance=replace(cases.provenance, bookings=shape.bookings))
+        project = replace(project, cases=cases)
     if origin.path is None:
         return project
     source = Source(
@@ -206,15 +209,6 @@ def _shaping_for(project: Project, given: Shaping) -> Shaping:
     return Shaping(given.level or level, given.sum_by)
 
 
-def _holds_sums(project: Project) -> bool:
-    """Of time entries. A pasted table leaves no source to say so."""
-    return (
-        any(one.is_summed for one in project.sources)
-        if project.sources
-        else FIRST_ENTRY in project.cases.frame
-    )
-
-
 def _following_up(review: Review, before: Project, decisions: Decisions) -> Review:
     """The planned work follows the history's open rows."""
     cases = review.project.cases
@@ -245,7 +239,7 @@ def read_for(
     shaping = _shaping_for(project, shaping or Shaping())
     if shaping.sum_by is None and source and (same or source.is_summed or not source.sum_by):
         shaping = replace(shaping, sum_by=source.sum_by)
-    purpose = Purpose(None, cases, _holds_sums(project), holds is Holds.PLANNED)
+    purpose = Purpose(None, cases, holds is Holds.PLANNED)
     table, shape = origin.table(answered, shaping, purpose, progress)
     if source and not set(map(match_key, source.headings)) <= set(map(match_key, table.headings.values())):
         # Other columns mean another program or person, whose dates and numbers may be written differently.

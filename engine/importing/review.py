@@ -15,13 +15,13 @@ from engine.errors import counted, listed, quoted
 from engine.importing.changes import Changes, Rulings
 from engine.project.project import Project
 from engine.runtime.arrays import Ints
-from engine.tables.labels import as_text
+from engine.tables.labels import as_text, match_key
 
 
 class Fate(StrEnum):
     """In the order in which they deserve a look."""
 
-    DOUBTFUL = "Added, under a known name"
+    DOUBTFUL = "Added, but may be known"
     FINISHED = "Planned, now finished"
     CHANGED = "Changed"
     KEPT = "Your value kept"
@@ -76,17 +76,20 @@ class Review:
 
     @property
     def doubt(self) -> str:
-        names = listed(
-            [
-                quoted(name)
-                for name in self.names(self.changes.table, np.array(list(self.changes.doubts), dtype=int))
-            ],
-            3,
-        )
-        return (
-            names
-            and f"Counted as new, since the past project of that name has another date or figures: {names}."
-        )
+        changes = self.changes
+        new, known = (np.array(list(side), dtype=int) for side in (changes.doubts, changes.doubts.values()))
+        pairs = list(zip(self.names(changes.table, new), self.names(changes.known, known), strict=True))
+        namesakes = [quoted(one) for one, other in pairs if match_key(one) == match_key(other)]
+        others = [
+            f"{quoted(one)} may be {quoted(other)}"
+            for one, other in pairs
+            if match_key(one) != match_key(other)
+        ]
+        sentences = {
+            "Counted as new, since the past project of that name has another date, key or figures": namesakes,
+            "Counted as new, but much like a row that is no longer in the file": others,
+        }
+        return " ".join(f"{text}: {listed(names, 3)}." for text, names in sentences.items() if names)
 
     def names(self, frame: pd.DataFrame, rows: Ints) -> list[str]:
         """Rows without a name go by their first few cells."""
@@ -112,6 +115,8 @@ class Review:
         lines = pd.DataFrame(
             {"What": fate, "Project": self.names(changes.table, rows), "row": rows, "known": known}
         )
+        if fate is Fate.DOUBTFUL:
+            return lines.assign(Was=self.names(changes.known, np.array(known, dtype=int)))
         return (
             lines.assign(Was=[f"Planned as {self.finished[row]}" for row in rows])
             if fate is Fate.FINISHED

@@ -61,6 +61,22 @@ class RowFilter(Record):
     divisor: str | None
 
 
+class Timesheet(Record):
+    file: str
+    detailed_by: list[str]
+    tasks: list[str]
+    people: list[str]
+    dates: list[Annotated[float, Meta(ge=-62_135_596_800, le=253_402_300_799)] | None]
+    hours: list[float | None]
+    details: list[Id]
+
+
+class Bookings(Record):
+    timesheets: list[Timesheet] = []
+    parents: dict[str, str] = {}
+    are_cases: bool = False
+
+
 class Cases(Record):
     rows: Annotated[int, Meta(ge=0, le=MAX_ROWS)]
     columns: Annotated[list[Cells], Meta(min_length=1, max_length=MAX_COLUMNS)]
@@ -75,6 +91,7 @@ class Cases(Record):
     deleted: list[dict[str, Value]] = []
     former: list[FormerCells] = []
     next_id: Id = 0
+    bookings: Bookings = field(default_factory=Bookings)
 
 
 class Style(Record):

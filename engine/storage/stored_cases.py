@@ -9,6 +9,7 @@ import pandas as pd
 from msgspec.structs import asdict
 from msgspec.structs import replace as changed
 
+from engine.cases.bookings import Bookings
 from engine.cases.casebase import CaseBase, included
 from engine.cases.cells import levels_of
 from engine.cases.editing import set_filters
@@ -92,6 +93,7 @@ def store_cases(cases: CaseBase, progress: Progress) -> schema.Cases:
             for one in former.values()
         ],
         provenance.next_id,
+        msgspec.convert(provenance.bookings, schema.Bookings, from_attributes=True),
     )
 
 
@@ -135,7 +137,8 @@ def _restore_provenance(stored: schema.Cases, names: set[str]) -> Provenance:
     is_distinct = all(len(set(one.ids)) == len(one.ids) for one in stored.former)
     if not (names >= {*former, *stored.edits} and edited <= set(stored.ids) and is_distinct):
         raise InputError("an earlier value belongs to a cell that does not exist")
-    return Provenance(stored.edits, tuple(stored.deleted), former, stored.next_id)
+    bookings = msgspec.convert(stored.bookings, Bookings, from_attributes=True)
+    return Provenance(stored.edits, tuple(stored.deleted), former, stored.next_id, bookings)
 
 
 def restore_cases(stored: schema.Cases) -> CaseBase:

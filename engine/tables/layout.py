@@ -15,7 +15,7 @@ from engine.tables.matching import expected_headings
 from engine.tables.options import Kind, ReadOptions
 from engine.tables.sheet import Sheet
 from engine.tables.survey import is_measurement
-from engine.tables.totals import FOOT, find_totals
+from engine.tables.totals import FOOT, find_allowances, find_totals
 
 _REMARK = re.compile(r"[#*`]|//|(?:notes?|source|generated|exported|printed|page|end of)\b", re.IGNORECASE)
 
@@ -93,7 +93,9 @@ def _other_rows(
     rest = np.delete(np.arange(len(cells)), [row for rows in found.values() for row in rows])
     if len(rest) < len(cells):
         cells, filled = cells[rest], filled[rest]
-    found["totals"] = rest[find_totals(cells, filled)].tolist() if len(rest) else []
+    totals = find_totals(cells, filled) if len(rest) else []
+    found["totals"] = rest[totals].tolist()
+    found["added on top of the projects"] = rest[find_allowances(cells, totals)].tolist()
     return {reason: rows for reason, rows in found.items() if rows}
 
 

@@ -1,5 +1,6 @@
 """Rows among the data that sum it up. A project is never taken for one without good evidence."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice
@@ -25,6 +26,7 @@ _STATISTICS: dict[str, Statistic] = {
     "spread": lambda values: float(np.std(values, ddof=1)),
 }
 _DASHES = frozenset(["-", "--", "–", "—"])
+_PERCENTAGE = re.compile(r"(\d+(?:[.,]\d+)?)\s*%")
 FOOT = 6  # rows at the end, where any row may be a total
 _COLUMNS_TRIED = 25  # enough to tell a row of sums, however wide the table
 _MOST_MISSES, _MOST_SHAPES, _MOST_NESTED = 300, 20, 12
@@ -149,6 +151,29 @@ class _Candidate:
         are_large = sum((_value(self._row[column], ".") or 0) >= 100 for column in self._columns) > 1
         return are_large and self._lacks_a_name() and self._holding(np.mean, self._columns) == self._columns
 
+    def _is_share(self, share: float) -> bool:
+        """Whether each of its figures is this share of its column's sum, or just states the share."""
+        figures = [one for one in self._columns if not _PERCENTAGE.fullmatch(as_text(self._row[one]))]
+
+        def holds(column: int, mark: str) -> bool:
+            expected = share * self._numbers(column, mark).sum()
+            return bool(abs((_value(self._row[column], mark) or 0) - expected) <= max(0.01 * expected, 0.5))
+
+        return bool(figures) and all(holds(column, ".") or holds(column, ",") for column in figures)
+
+    def is_allowance(self) -> bool:
+        """ "Contingency 10%" is added to the projects, and is none. "Buffer" with all its cells filled is one."""
+        if not self._words or not self._is_bare or not self._columns or len(self._parts) < 2:
+            return False
+        stated = _PERCENTAGE.search(label := self._words[0])
+        is_named = "allowance" in cell_meanings(" ".join(filter(str.isalpha, words(label))))
+        if stated and self._is_share(float(stated[1].replace(",", ".")) / 100):
+            return True
+        if stated and any("allowance" in cell_meanings(word) for word in words(label)):
+            return is_named or bool(self._blanks)
+        is_round_share = any(self._is_share(percent / 100) for percent in range(5, 55, 5))
+        return is_named and (bool(self._blanks) or is_round_share)
+
     def sums_its_group(self) -> bool:
         """As one of a series of subtotals, which may be of a single row."""
         if len(set(self._words)) > 2 or not self._columns:
@@ -248,3 +273,18 @@ def find_totals(cells: Objects, filled: Bools) -> list[int]:
             break
         is_case[row] = False
     return np.flatnonzero(~is_case).tolist()
+
+
+def find_allowances(cells: Objects, totals: list[int]) -> list[int]:
+    """Lines at the foot that add a share to the projects above them, and the totals that include those."""
+    is_case, found = np.ones(len(cells), dtype=bool), list[int]()
+    is_case[totals] = False
+    for row in range(max(len(cells) - FOOT - 2, 0), len(cells)):
+        parts = np.flatnonzero(is_case[:row])
+        candidate = _Candidate(cells, row, parts)
+        if is_case[row] and (
+            candidate.is_allowance() or (found and candidate.is_labelled and candidate.is_total())
+        ):
+            is_case[row] = False
+            found.append(row)
+    return found

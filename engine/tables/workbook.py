@@ -12,10 +12,9 @@ from engine.errors import InputError, quoted
 from engine.runtime.progress import Progress
 from engine.tables.limits import check_extent
 from engine.tables.sheet import Area, Formatted, Sheet
-from engine.tables.workbook_xml import Markup, read_markup
+from engine.tables.workbook_xml import TOO_LONG, Markup, read_markup, without_long_durations
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_LONGEST_HOURS = timedelta.max.days * 24
 
 
 def is_workbook(data: bytes) -> bool:
@@ -47,15 +46,12 @@ def _sheet(source: CalamineSheet, markup: Markup, progress: Progress) -> Sheet:
     """With rows and columns counted from A1."""
     top, left = source.start or (0, 0)
     rows: list[list[object]] = []
-    for (row_number, _), cell in markup.cells.items():  # calamine would panic, which no handler catches
-        if isinstance(cell, Formatted) and cell.unit == "hours" and cell.number < -_LONGEST_HOURS:
-            raise _too_long(row_number, source)
     try:
         for row in source.iter_rows():
             progress.check()
             cells = [cell if type(cell) in (str, float) else _plain(cell) for cell in row]
             rows.append([""] * left + cells if len(rows) >= top else [])
-    except OverflowError as error:
+    except OverflowError as error:  # in the old binary formats, which have no markup to mend
         raise _too_long(len(rows), source) from error
     for (row_number, column), cell in markup.cells.items():
         check_extent(row_number + 1, column + 1)
@@ -74,6 +70,8 @@ def split_workbook(data: bytes, progress: Progress) -> list[Sheet]:
         if data.startswith(_ZIP):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 markups, is_ods = read_markup(archive, progress), "content.xml" in archive.namelist()
+                if any(TOO_LONG in one.cells.values() for one in markups.values()):
+                    data = without_long_durations(archive)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for info in (info for info in book.sheets_metadata if info.typ == SheetTypeEnum.WorkSheet):
             source, markup = (

@@ -4,6 +4,7 @@ The same pass measures each sheet, since calamine allocates the whole rectangle 
 """
 
 import html
+import io
 import re
 import zipfile
 from collections.abc import Iterator
@@ -24,6 +25,9 @@ _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^>]
 _ODS_REPEAT = re.compile(rb'number-(?:rows|columns)-repeated="(\d{1,12})"')
 _BUILT_IN = {"9": "0%", "10": "0%", "20": "h:mm", "21": "h:mm:ss", "45": "mm:ss", "46": "[h]:mm:ss"}
 _ELAPSED, _CLOCK, _HUNDREDFOLD = "elapsed", "clock", "hundredfold"
+_LONGEST_DURATION = 1e6  # days
+TOO_LONG = "#DURATION TOO LONG"  # stands in for one that no program can read
+_ODS_TOO_LONG = re.compile(rb'time-value="-?PT\d{8,}H[^"]*"')
 _LONGEST_CLOCK = 10_000  # days; a larger number shown as h:mm is a date with a time of day
 
 
@@ -89,7 +93,9 @@ def _formatted_styles(styles: bytes) -> dict[bytes, str]:
     return {str(place).encode(): unit for place, unit in enumerate(units) if unit}
 
 
-def _formatted(value: float, unit: str) -> Formatted | None:
+def _formatted(value: float, unit: str) -> str | None:
+    if unit in (_ELAPSED, _CLOCK) and abs(value) > _LONGEST_DURATION:
+        return TOO_LONG
     if unit in (_ELAPSED, _CLOCK):
         return (
             Formatted.of(round(value * 86_400, 3) / 3600, "hours")
@@ -101,14 +107,18 @@ def _formatted(value: float, unit: str) -> Formatted | None:
     )
 
 
-def _xlsx_sheet(xml: Iterator[bytes], styles: dict[bytes, str], is_recalculated: bool) -> Markup:
-    markup, rows, columns = Markup(), 0, 0
-    styled = re.compile(
+def _styled_cells(styles: dict[bytes, str]) -> re.Pattern[bytes]:
+    """Finds the style, column, row and value of the numbers in these styles."""
+    return re.compile(
         rb"""[<:]c (?=[^>]*\bs=["'](%b)["'])(?![^>]*\bt=["'][^n])""" % b"|".join(styles)
         + _PLACE
         + _FORMULA_PART
         + rb"?<[\w:]*v>(-?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)<"
     )
+
+
+def _xlsx_sheet(xml: Iterator[bytes], styles: dict[bytes, str], is_recalculated: bool) -> Markup:
+    markup, rows, columns, styled = Markup(), 0, 0, _styled_cells(styles)
     formulas: dict[tuple[int, int], bytes] = {}
     for block in xml:
         rows = max(rows, *map(int, _ROW.findall(block)), 0)
@@ -162,6 +172,7 @@ def _ods_cell(markup: Markup, tag: bytes, rows: range, columns: range) -> None:
     if re.fullmatch(r"-?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?", about.get("value", "")):
         unit = _HUNDREDFOLD if about.get("value-type") == "percentage" else about.get("currency", "")
         cell = _formatted(float(about["value"]), unit) if unit == _HUNDREDFOLD or parse_unit(unit) else None
+    cell = TOO_LONG if _ODS_TOO_LONG.search(tag) else cell
     is_uncalculated = "formula" in about and "value-type" not in about and tag.endswith(b"/")
     if cell or is_uncalculated:
         check_extent(rows.stop, columns.stop)
@@ -184,9 +195,30 @@ def _ods(xml: Iterator[bytes]) -> dict[str, Markup]:
             if b"value-type" in attributes:
                 widest = max(widest, column)
                 check_extent(rows.stop, widest)
-            if rows and re.search(rb"spanned|percentage|currency|formula", attributes):
+            if rows and (
+                re.search(rb"spanned|percentage|currency|formula", attributes)
+                or _ODS_TOO_LONG.search(attributes)
+            ):
                 _ods_cell(markup, attributes, rows, range(column - repeat, column))
     return sheets
+
+
+def without_long_durations(archive: zipfile.ZipFile) -> bytes:
+    """The same workbook, but for the values marked `TOO_LONG`, at which calamine would give up the whole sheet."""
+    styles = b"".join(archive.read(name) for name in archive.namelist() if name.endswith("/styles.xml"))
+    units, copy = _formatted_styles(styles), io.BytesIO()
+    styled = _styled_cells(units)
+
+    def readable(cell: re.Match[bytes]) -> bytes:
+        is_too_long = _formatted(float(cell[4]), units.get(cell[1], "")) == TOO_LONG
+        return cell[0][: cell.start(4) - cell.start()] + b"0<" if is_too_long else cell[0]
+
+    with zipfile.ZipFile(copy, "w") as written:
+        for name in archive.namelist():
+            xml = archive.read(name)
+            xml = styled.sub(readable, xml) if "worksheets/" in name else xml
+            written.writestr(name, _ODS_TOO_LONG.sub(b'time-value="PT0S"', xml))
+    return copy.getvalue()
 
 
 def read_markup(archive: zipfile.ZipFile, progress: Progress) -> dict[str, Markup]:

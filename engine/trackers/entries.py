@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,11 +11,13 @@ import numpy as np
 import pandas as pd
 
 from engine.cases import naming
+from engine.cases.bookings import Timesheet
 from engine.errors import InputError, counted, listed, quoted
 from engine.runtime.arrays import Floats, Ints, Objects
 from engine.tables.labels import match_key
 from engine.tables.options import Kind, ReadOptions
 from engine.tables.survey import Survey
+from engine.trackers.booking import Log, book
 from engine.trackers.grid import Grid, as_key
 from engine.trackers.times import convert_to_hours
 from engine.vocabulary.fields import has_sign
@@ -31,12 +33,15 @@ def _is_stopwatch(text: str) -> bool:
     return re.fullmatch(r"\d+:\d\d:\d\d", text) is not None
 
 
-class Booked(NamedTuple):
-    """What a project already holds of one piece of work. The times are in seconds since 1970."""
+class Sums(NamedTuple):
+    """For each piece of work, over all the timesheets so far."""
 
-    hours: float
-    first: float
-    last: float
+    hours: Floats
+    earlier: Floats  # before this import
+    first: Objects
+    last: Objects
+    people: Objects  # who spent the most time on it
+    timesheets: tuple[Timesheet, ...]
 
 
 def keys_in(text: str) -> list[str]:
@@ -101,9 +106,13 @@ class Entries:
     time: str  # the column of hours
     hours: Floats
     dates: Floats  # seconds since 1970
+    files: Sequence[tuple[str, int]]  # where the rows are from, and how many of each
+    scale: float = 1.0  # from hours to the unit of the sums
 
     @classmethod
-    def of(cls, grid: Grid, options: ReadOptions, time: str | None = None) -> Entries:
+    def of(
+        cls, grid: Grid, files: Sequence[tuple[str, int]], options: ReadOptions, time: str | None = None
+    ) -> Entries:
         """`time` names the column to add up, if the user has chosen one."""
         chosen = next((name for name in grid.columns if time and match_key(name) == match_key(time)), None)
         likeliest = max(grid.columns, key=naming.effort_likeness)
@@ -116,7 +125,7 @@ class Entries:
         if date := date_column(grid):
             read = grid.read(date, Kind.DATE, options).values
             dates = np.where(read.isna(), np.nan, read.to_numpy().astype("datetime64[s]").astype(float))
-        return cls(grid, time, grid.floats(time), dates)
+        return cls(grid, time, grid.floats(time), dates, files)
 
     def names(self, key: str, *, is_chosen: bool) -> Objects:
         """What each entry is for. Unless the user chose the column, one without an issue goes by its task."""
@@ -132,26 +141,49 @@ class Entries:
             names = np.where(names == "", grid.texts(other), names)
         return names
 
-    def totals(self, owners: Ints, earlier: list[Booked | None]) -> tuple[Floats, Objects, Objects]:
-        """Each owner's hours and the dates of its first and last entry. An owner of -1 is nobody.
+    def _logs(self, tasks: Objects, row_of: Mapping[str, int]) -> list[Log]:
+        """A log for each file, of the entries that have a task."""
+        grid, people = self.grid, np.full(len(tasks), "", dtype=object)
+        for name in grid.fields.all("entry_person"):
+            people = np.where(people == "", grid.texts(name), people)
+        names = sorted(grid.fields.all("entry_detail", "entry_description", "entry_note"), key=match_key)
+        details = pd.DataFrame({match_key(name): grid.keys(name) for name in names}, index=range(len(tasks)))
+        entries = pd.DataFrame({"tasks": tasks, "people": people, "dates": self.dates, "hours": self.hours})
+        entries["work"] = entries["tasks"].map(row_of).fillna(-1).astype(int)
+        logs, start = [], 0
+        for file, count in self.files:
+            rows, start = start + np.flatnonzero(tasks[start : start + count] != ""), start + count
+            own = details.iloc[rows].loc[:, lambda cells: (cells != "").any()]
+            digests = pd.util.hash_pandas_object(own, index=False).to_numpy() >> 32 if own.size else 0
+            logs.append(Log(file, tuple(map(str, own)), entries.iloc[rows].assign(details=np.int64(digests))))
+        return logs
 
-        Hours that were booked earlier stay, unless these entries cover their time and so replace them.
-        """
-        hours, first, last = np.array([one or (np.nan,) * 3 for one in earlier], dtype=float).reshape(-1, 3).T
-        entries = pd.DataFrame({"hours": self.hours, "date": self.dates})
-        stays = (first < entries["date"].min()) | (last > entries["date"].max())
-        is_known = stays[owners] & (self.dates >= first[owners]) & (self.dates <= last[owners])
-        groups, everyone = entries[~is_known].groupby(owners[~is_known]), range(len(earlier))
-        sums = groups["hours"].sum(min_count=1).reindex(everyone).to_numpy()
-        ends = (
-            pick(groups["date"].agg(how).reindex(everyone).to_numpy(), np.where(stays, known, np.nan))
-            for pick, how, known in ((np.fmin, "min", first), (np.fmax, "max", last))
+    def sums(
+        self, tasks: Objects, row_of: Mapping[str, int], count: int, earlier: Sequence[Timesheet]
+    ) -> Sums:
+        """`tasks` has each entry's key, or "" if it is for nothing known. `row_of` says where each key's sum goes."""
+        before = [Log.of(one, row_of) for one in earlier]
+        logs = book(before, new := self._logs(tasks, row_of), self.grid.notes)
+        was, now = (
+            pd.concat([new[0].entries[:0], *(one.entries for one in some)]) for some in (before, logs)
         )
-        dates = [np.where(np.isnan(end), "", end.astype("datetime64[s]").astype(object)) for end in ends]
-        return np.where(stays, hours + np.nan_to_num(sums), sums), dates[0], dates[1]
+        hours, earlier_hours = (
+            one.groupby("work")["hours"].sum(min_count=1).reindex(range(count)).to_numpy() * self.scale
+            for one in (now, was)
+        )
+        hours = np.where(np.isnan(hours), 0 * earlier_hours, hours)  # all its time has moved to other work
+        ends = now.groupby("work")["dates"].agg(["min", "max"]).reindex(range(count)).to_numpy().T
+        first, last = np.where(np.isnan(ends), "", ends.astype("datetime64[s]").astype(object))
+        people = _prevailing(
+            now["people"].to_numpy(dtype=object),
+            now["work"].to_numpy(),
+            now["hours"].fillna(0).to_numpy(),
+            count,
+        )[0]
+        return Sums(hours, earlier_hours, first, last, people, tuple(one.stored() for one in logs))
 
     def amount(self, rows: np.ndarray) -> str:
-        total = f"{np.nansum(self.hours[rows]):,.1f}".removesuffix(".0")
+        total = f"{self.scale * np.nansum(self.hours[rows]):,.1f}".removesuffix(".0")
         return f"{total} {self.grid.units[self.time]}".strip()
 
 
@@ -183,36 +215,46 @@ def _describes_one_entry(grid: Grid, name: str) -> bool:
     return has_sign(name, "address") or bool(naming.hindsight(name, is_number=True))
 
 
-def summed(entries: Entries, key: str, booked: Mapping[str, Booked], *, is_chosen: bool) -> Grid:
-    """A row for each piece of work, with whatever its entries agree on."""
+def summed(
+    entries: Entries, key: str, earlier: Sequence[Timesheet], known: Mapping[str, str], *, is_chosen: bool
+) -> tuple[Grid, tuple[Timesheet, ...]]:
+    """A row for each piece of work, with whatever its entries agree on. `known` has earlier work's names by key."""
     grid = entries.grid
     names = entries.names(key, is_chosen=is_chosen)
-    owners, keys = pd.factorize(np.array([as_key(name) or None for name in names], dtype=object))
+    tasks = np.array(list(map(as_key, names)), dtype=object)
+    owners, keys = pd.factorize(np.where(tasks == "", None, tasks))  # type: ignore[call-overload]
     if not len(keys):
         raise InputError(f"{quoted(key)} is empty, so nothing can be summed by it.")
+    row_of = {one: row for row, one in enumerate(dict.fromkeys([*keys, *known]))}
     weights, fields = np.nan_to_num(entries.hours), grid.fields
-    columns = {key: _prevailing(names, owners, weights, len(keys))[0]}
+    columns = {key: _prevailing(names, owners, weights, len(row_of))[0]}
+    columns[key][len(keys) :] = [known[one] for one in list(row_of)[len(keys) :]]
     always = {*fields.all("entry_project", "entry_client", "entry_task"), fields.first("entry_person")}
     for name in grid.filled([name for name in grid.columns if name not in (key, entries.time)]):
         if not _describes_one_entry(grid, name):
-            cells, agreement = _prevailing(grid.columns[name], owners, weights, len(keys))
+            cells, agreement = _prevailing(grid.columns[name], owners, weights, len(row_of))
             if agreement >= 0.8 or name in always:
                 columns[name] = cells
-    hours, first, last = entries.totals(owners, [booked.get(one) for one in keys])
     grid.notes.append(f"Summed {counted(len(grid), 'time entry', 'time entries')} by {quoted(key)}.")
+    sums = entries.sums(tasks, row_of, len(row_of), earlier)
+    if (person := fields.first("entry_person")) in columns and person != key:
+        columns[person] = sums.people
     if (owners < 0).any():
         grid.notes.append(f"Left out {entries.amount(owners < 0)} without a value in {quoted(key)}.")
     if dropped := [
         quoted(name) for name in grid.filled(list(grid.columns)) if name not in (*columns, entries.time)
     ]:
         grid.notes.append(f"Not kept, since they describe single entries: {listed(dropped)}.")
-    grid.row_numbers = grid.row_numbers[owners >= 0][np.unique(owners[owners >= 0], return_index=True)[1]]
+    numbers = grid.row_numbers[owners >= 0][np.unique(owners[owners >= 0], return_index=True)[1]]
+    grid.row_numbers = np.pad(numbers, (0, len(row_of) - len(keys)), "edge")
     grid.columns, grid.kinds[key] = columns, Kind.TEXT
-    put_totals(grid, entries.time, grid.units[entries.time], (hours, first, last))
-    return grid
+    put_sums(grid, entries.time, grid.units[entries.time], sums)
+    # Work that these entries do not name is only concerned if some of its time has moved.
+    grid.keep_rows((np.arange(len(row_of)) < len(keys)) | (sums.hours < sums.earlier))
+    return grid, sums.timesheets
 
 
-def put_totals(grid: Grid, name: str, unit: str, totals: tuple[Floats, Objects, Objects]) -> None:
-    grid.put_numbers(name, totals[0], unit)
-    if (totals[1] != "").any():
-        grid.columns |= {FIRST_ENTRY: totals[1], LAST_ENTRY: totals[2]}
+def put_sums(grid: Grid, name: str, unit: str, sums: Sums) -> None:
+    grid.put_numbers(name, sums.hours, unit)
+    if (sums.first != "").any():
+        grid.columns |= {FIRST_ENTRY: sums.first, LAST_ENTRY: sums.last}

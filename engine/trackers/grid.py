@@ -119,7 +119,7 @@ def as_key(text: str) -> str:
     return match_key(text).removeprefix("#").removesuffix(".0") if text else ""
 
 
-def stacked(parts: Sequence[Grid], identify: Callable[[Grid], Objects]) -> Grid:
+def stacked(parts: Sequence[Grid], identify: Callable[[Grid], Objects] | None = None) -> Grid:
     """One below the other, with every column of any. A row gives way to a later part's of the same identity."""
     if len(parts) == 1:
         return parts[0]
@@ -141,6 +141,8 @@ def stacked(parts: Sequence[Grid], identify: Callable[[Grid], Objects]) -> Grid:
         notes=list(dict.fromkeys(note for part in parts for note in part.notes)),
         questions=[question for part in parts for question in part.questions],
     )
+    if identify is None:
+        return whole
     # Rows that are alike within one part are all kept, so they are numbered.
     rows = pd.concat(
         pd.DataFrame({"key": keys, "copy": pd.Series(keys).groupby(keys).cumcount()})

@@ -63,10 +63,10 @@ def has_levels(grid: Grid) -> bool:
     return bool((_parents(grid, "parent", "epic") != NONE).any())
 
 
-def roll_up(grid: Grid, level: Level, options: ReadOptions, *, is_planned: bool) -> None:
-    """Sub-tasks whose parent is not in the table stay as they are."""
+def roll_up(grid: Grid, level: Level, options: ReadOptions, *, is_planned: bool) -> dict[str, str]:
+    """Returns, by key, where each folded item went. Sub-tasks whose parent is not in the table stay as they are."""
     if level is Level.SUBTASKS:
-        return
+        return {}
     fields, parents = grid.fields, _parents(grid, "parent", "epic")
     points = {
         name: grid.read(name, Kind.NUMBER, options, asks=False).values.to_numpy()
@@ -108,7 +108,12 @@ def roll_up(grid: Grid, level: Level, options: ReadOptions, *, is_planned: bool)
     for name, own in points.items():
         sums = _summed(own, tops)
         grid.columns[name] = np.where(np.isnan(own) & (sums > 0), sums.astype(object), grid.columns[name])
+    keys = map(grid.keys, fields.all("key"))
+    went = {
+        key: top for own in keys for key, top in zip(own[is_folded], own[tops[is_folded]], strict=True) if key
+    }
     if is_folded.any():
         into = "stories" if level is Level.STORIES else "epics"
         grid.notes.append(f"Counted {counted(int(is_folded.sum()), 'item')} in their {into}.")
         grid.keep_rows(~is_folded)
+    return went

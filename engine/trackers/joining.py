@@ -5,10 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from engine.cases.bookings import Bookings, Timesheet
 from engine.errors import InputError, counted, listed, quoted
-from engine.runtime.arrays import Ints
+from engine.runtime.arrays import Objects
 from engine.tables.survey import Survey
-from engine.trackers.entries import Booked, Entries, keys_in, put_totals, usual_key
+from engine.trackers.entries import Entries, keys_in, put_sums, usual_key
 from engine.trackers.grid import Grid
 from engine.vocabulary import names_identifier
 
@@ -27,22 +28,24 @@ def _identifiers(items: Grid) -> list[str]:
     return [name for name in dict.fromkeys([*items.fields.all("key"), *items.columns]) if tells_apart(name)]
 
 
-def _owners(entries: Entries, column: str, row_of: Mapping[str, int]) -> Ints:
+def _tasks(entries: Entries, column: str, row_of: Mapping[str, int]) -> Objects:
+    """The key under which the list knows each entry's work; "" if it does not."""
     survey = Survey(entries.grid.columns[column])
-    rows = [next((row_of[key] for key in keys_in(text) if key in row_of), -1) for text in survey.texts]
-    return np.array(rows)[survey.codes]
+    keys = [next((key for key in keys_in(text) if key in row_of), "") for text in survey.texts]
+    return np.array(keys, dtype=object)[survey.codes]
 
 
 def join(
-    items: Grid, entries: Entries, key: str | None, booked: Mapping[str, Booked], into: str | None = None
-) -> tuple[str, str]:
-    """Gives the list its hours. Returns their column, and the timesheet's that matched most."""
+    items: Grid, entries: Entries, key: str | None, booked: Bookings, into: str | None = None
+) -> tuple[str, str, tuple[Timesheet, ...]]:
+    """Gives the list its hours. Returns their column, the timesheet's that matched most, and the entries so far."""
     names, row_of, sheet = _identifiers(items), dict[str, int](), entries.grid
     for name in reversed(names):
         keys = pd.Series(items.keys(name)).drop_duplicates(
             keep=False
         )  # a name that two rows share names neither
         row_of |= {key: row for key, row in zip(keys, keys.index, strict=True) if key}
+    row_of = {task: row_of[story] for task, story in booked.parents.items() if story in row_of} | row_of
     columns = (
         [key]
         if key
@@ -54,23 +57,20 @@ def join(
             or name == usual_key(sheet)
         ]
     )
-    matches = {name: _owners(entries, name, row_of) for name in columns}
-    key = max(matches, key=lambda name: np.count_nonzero(matches[name] >= 0))
-    if ((owners := matches[key]) < 0).all():
+    matches = {name: _tasks(entries, name, row_of) for name in columns}
+    key = max(matches, key=lambda name: np.count_nonzero(matches[name] != ""))
+    owners = np.array([row_of.get(task, -1) for task in matches[key]])
+    if (owners < 0).all():
         raise InputError(NOTHING_JOINS)
-    keys_of = [items.keys(name) for name in names]
-    earlier = [
-        next((booked[key] for key in keys if key in booked), None) for keys in zip(*keys_of, strict=True)
-    ]
-    hours, first, last = entries.totals(owners, earlier)
+    sums = entries.sums(matches[key], row_of, len(items), booked.timesheets)
     spent = next((name for name in items.fields.all("spent") if name in items.numbers), None)
     into = (
         into or spent or (_LOGGED if entries.time in items.columns or key == entries.time else entries.time)
     )
     if into in items.numbers:  # a timesheet may cover only part of the time that the list knows of
-        is_replaced = np.array([one is not None for one in earlier]) & ~np.isnan(hours)
-        hours = np.where(is_replaced, hours, np.fmax(items.floats(into), hours))
-    put_totals(items, into, sheet.units[entries.time], (hours, first, last))
+        own = np.where(np.isclose(items.floats(into), sums.earlier), np.nan, items.floats(into))
+        sums = sums._replace(hours=np.fmax(own, sums.hours))
+    put_sums(items, into, sheet.units[entries.time], sums)
     items.questions += sheet.questions
     matched, shown = int((owners >= 0).sum()), items.texts(names[0])
     items.notes += [
@@ -81,7 +81,9 @@ def join(
         items.notes.append(
             f"In the timesheet but not in the list ({entries.amount(owners < 0)}): {listed(strays, 12)}."
         )
-    if idle := [quoted(text) for text in shown[~np.isin(np.arange(len(items)), owners)]]:
+    if idle := [
+        quoted(text) for text in shown[~np.isin(np.arange(len(items)), owners) & np.isnan(sums.earlier)]
+    ]:
         items.notes.append(f"In the list but not in the timesheet: {listed(idle, 12)}.")
     items.notes += sheet.notes
-    return into, key
+    return into, key, sums.timesheets

@@ -5,21 +5,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from msgspec.structs import replace as changed
 
 from engine.cases import naming
+from engine.cases.bookings import Bookings
 from engine.cases.casebase import CaseBase
-from engine.cases.cells import as_numbers
 from engine.cases.schema import Role
 from engine.errors import InputError, listed, quoted
 from engine.runtime.arrays import Objects
 from engine.runtime.progress import SILENT, Progress
-from engine.tables.dates import SECONDS_A_DAY
 from engine.tables.labels import as_text, match_key
 from engine.tables.options import Kind, ReadOptions
 from engine.tables.reader import Table, lay_out, read_laid_out
 from engine.tables.sheet import Sheet
 from engine.trackers import entries as timesheets
-from engine.trackers.entries import FIRST_ENTRY, LAST_ENTRY, Booked, Entries, holds_entries
+from engine.trackers.entries import Entries, holds_entries
 from engine.trackers.grid import Grid, as_key, stacked
 from engine.trackers.hierarchy import Level, has_levels, roll_up
 from engine.trackers.joining import join
@@ -48,6 +48,7 @@ class Shape:
     summed_by: str | None = None
     keys: tuple[str, ...] = ()  # the timesheet's columns
     is_joined: bool = False
+    bookings: Bookings | None = None  # with the earlier ones
 
     @property
     def name(self) -> str | None:
@@ -60,8 +61,11 @@ class Purpose:
 
     effort: str | None = None  # as the user named it
     cases: CaseBase | None = None  # what it is to join
-    cases_are_sums: bool = False
     is_planned: bool = False
+
+    @property
+    def booked(self) -> Bookings:
+        return self.cases.provenance.bookings if self.cases else Bookings()
 
 
 def _is_export(grid: Grid, purpose: Purpose) -> bool:
@@ -114,22 +118,6 @@ def _row_identities(grid: Grid) -> Objects:
     return pd.util.hash_pandas_object(cells, index=False).to_numpy().astype(object)
 
 
-def _booked(cases: CaseBase | None) -> dict[str, Booked]:
-    if (
-        cases is None
-        or not {FIRST_ENTRY, LAST_ENTRY} <= set(cases.frame)
-        or not (effort := cases.target_column)
-    ):
-        return {}
-    first, last = (
-        np.round(as_numbers(cases.frame[name]) * SECONDS_A_DAY) for name in (FIRST_ENTRY, LAST_ENTRY)
-    )
-    hours = cases.frame[effort.name].tolist()
-    return {
-        as_key(cases.name_of(row)): Booked(hours[row], first[row], last[row]) for row in range(len(cases))
-    }
-
-
 def _as_list(cases: CaseBase, like: Grid) -> Grid:
     """What a timesheet may name of the cases, and their efforts."""
     name, effort = cases.with_role(Role.NAME), cases.target_column
@@ -157,7 +145,7 @@ def _in_unit_of(entries: Entries, cases: CaseBase | None, options: ReadOptions) 
     if (scale := factor(HOURS, effort.measured_in, options.calendar)) is None:
         raise InputError(f"These are time entries, but {quoted(effort.name)} is in {effort.measured_in}.")
     entries.grid.units[entries.time] = effort.measured_in.name
-    return replace(entries, hours=entries.hours * scale)
+    return replace(entries, scale=scale)
 
 
 def _chosen_key(grid: Grid, wanted: str | None) -> str | None:
@@ -169,23 +157,34 @@ def _chosen_key(grid: Grid, wanted: str | None) -> str | None:
 
 
 def _with_entries(
-    items: Grid | None, sheet: Grid, options: ReadOptions, shaping: Shaping, purpose: Purpose
+    items: Grid | None, logs: list[tuple[str, Grid]], options: ReadOptions, shaping: Shaping, purpose: Purpose
 ) -> tuple[Grid, Shape]:
-    cases, key, booked = purpose.cases, _chosen_key(sheet, shaping.sum_by), _booked(purpose.cases)
-    entries = _in_unit_of(Entries.of(sheet, options, purpose.effort), cases, options)
+    cases, sheet = purpose.cases, stacked([grid for _, grid in logs])
+    key, booked = _chosen_key(sheet, shaping.sum_by), purpose.booked
+    files = [(file, len(grid)) for file, grid in logs]
+    entries = _in_unit_of(Entries.of(sheet, files, options, purpose.effort), cases, options)
     keys = tuple(name for name in sheet.filled(list(sheet.columns)) if name != entries.time)
     effort = cases.target_column.name if cases and cases.target_column else None
-    if items is None and cases and not purpose.cases_are_sums:
+    if items is None and cases and not booked.are_cases:
         items = _as_list(cases, sheet)
     if items is not None:
-        effort, key = join(items, entries, key, booked, effort)
-        return items, Shape(effort=effort, summed_by=key, keys=keys, is_joined=True)
+        effort, key, sheets = join(items, entries, key, booked, effort)
+        return items, Shape(
+            effort=effort,
+            summed_by=key,
+            keys=keys,
+            is_joined=True,
+            bookings=changed(booked, timesheets=sheets),
+        )
     named = cases and cases.with_role(Role.NAME)
     is_chosen, earlier = key is not None, named and (named.heading or named.name)
     key = key or (earlier if earlier in sheet.columns else timesheets.usual_key(sheet))
     assert key is not None  # or these would not have been taken for entries
-    grid = timesheets.summed(entries, key, booked, is_chosen=is_chosen)
-    return grid, Shape(effort=entries.time, summed_by=key, keys=keys)
+    known = {as_key(name): name for name in map(cases.name_of, range(len(cases)))} if cases else {}
+    grid, sheets = timesheets.summed(entries, key, booked.timesheets, known, is_chosen=is_chosen)
+    return grid, Shape(
+        effort=entries.time, summed_by=key, keys=keys, bookings=Bookings(sheets, are_cases=True)
+    )
 
 
 def _add_wording(grid: Grid, shape: Shape, purpose: Purpose) -> None:
@@ -210,7 +209,7 @@ def _are_entries(
     if shaping.sum_by and is_alone:
         return True
     cases = purpose.cases
-    is_like_the_cases = cases and not purpose.cases_are_sums and set(grid.columns) <= set(cases.frame)
+    is_like_the_cases = cases and not purpose.booked.are_cases and set(grid.columns) <= set(cases.frame)
     return not is_like_the_cases and holds_entries(grid, options, is_expected=not is_alone)
 
 
@@ -222,20 +221,20 @@ def belong_together(parts: Sequence[Sequence[Sheet]], options: ReadOptions) -> b
 
 
 def read_work(
-    parts: Sequence[Sequence[Sheet]],
+    parts: Sequence[tuple[str, Sequence[Sheet]]],
     options: ReadOptions,
     shaping: Shaping,
     purpose: Purpose,
     progress: Progress = SILENT,
 ) -> tuple[Table, Shape]:
-    """`parts` are the sheets of each file."""
-    laid_out = [lay_out(sheets, options) for sheets in parts]
-    lists, logs = list[Grid](), list[Grid]()
-    for grid in (Grid.of(*one) for one in laid_out):
+    """`parts` are each file's path and sheets."""
+    laid_out = [lay_out(sheets, options) for _, sheets in parts]
+    lists, logs = list[Grid](), list[tuple[str, Grid]]()
+    for (file, _), grid in zip(parts, (Grid.of(*one) for one in laid_out), strict=True):
         progress.check()
         if _are_entries(grid, options, shaping, purpose, is_alone=len(parts) == 1):
             options = with_likelier_day_order(grid, timesheets.date_column(grid), options)
-            logs.append(grid)
+            logs.append((file, grid))
         else:
             _tidy_columns(grid, options, purpose)
             lists.append(grid)
@@ -243,12 +242,15 @@ def read_work(
         raise InputError("None of these files holds time entries, so there is nothing to sum.")
     items, shape = stacked(lists, _item_identities) if lists else None, Shape()
     if logs:
-        items, shape = _with_entries(items, stacked(logs, _row_identities), options, shaping, purpose)
+        items, shape = _with_entries(items, logs, options, shaping, purpose)
     assert items is not None
     if lists and _is_export(items, purpose):
         options = with_likelier_day_order(items, items.fields.first("created"), options)
         shape = replace(shape, has_levels=has_levels(items))
-        roll_up(items, shaping.level or Level.STORIES, options, is_planned=purpose.is_planned)
+        parents = roll_up(items, shaping.level or Level.STORIES, options, is_planned=purpose.is_planned)
+        if parents and not purpose.is_planned:
+            booked = shape.bookings or purpose.booked
+            shape = replace(shape, bookings=changed(booked, parents=booked.parents | parents))
     _add_wording(items, shape, purpose)
     is_as_it_was = len(parts) == 1 and not (items.kinds or logs or shape.has_levels)
     sheet, layout = laid_out[0] if is_as_it_was else items.laid_out()

@@ -138,3 +138,28 @@ def test_a_correction_in_a_window_of_mostly_known_rows():
     newer = NAMELESS[4:13].copy()
     newer.loc[6, "Effort (hours)"] += 1
     assert outcome(text(newer), project_from(text(NAMELESS[:12]))) == (1, 1)
+
+
+SIX = pd.DataFrame(
+    {"Size": [100, 250, 80, 400, 120, 310, 90], "Effort": [900, 2100, 700, 3900, 950, 2800, 600]}
+)
+
+
+@pytest.mark.parametrize("row", [0, 2, 5])
+def test_a_correction_in_a_short_nameless_history(row):
+    project, newer = project_from(text(SIX[:6])), SIX.copy()
+    newer.loc[row, "Effort"] += 35
+    assert outcome(text(newer), project) == (1, 1)
+    newer.loc[row, "Size"] += 5
+    review = drafted(text(newer), project).review
+    assert review.changes.doubts == {row: row}
+    assert "may be" in review.doubt
+
+
+@pytest.mark.parametrize("rows", [ALL, NAMELESS], ids=["named", "nameless"])
+def test_a_row_whose_key_and_figures_have_both_changed_is_asked_about(rows):
+    rows = rows.assign(ID=[f"K{7 * n + 100}" for n in range(len(rows))])
+    project, newer = project_from(text(rows[:6])), rows[:8].copy()
+    newer.loc[2, ["ID", "Effort (hours)"]] = "K9", 77
+    assert drafted(text(newer), project).review.changes.doubts == {2: 2}
+    assert not drafted(text(rows[1:8]), project).review.doubt

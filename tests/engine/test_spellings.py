@@ -82,8 +82,8 @@ def test_a_year_across_the_table_is_no_project(tmp_path):
 
 
 def test_an_absurd_negative_duration(tmp_path):
-    with pytest.raises(InputError, match=r"Row 2 .* too long"):
-        read_table(workbook(tmp_path / "t.xlsx", [(-1e15, "[h]:mm"), (1, "[h]:mm")]))
+    with pytest.raises(InputError, match="TOO LONG"):
+        read_table(workbook(tmp_path / "t.xlsx", [(-1e15, "[h]:mm"), (1, "[h]:mm"), (2, "[h]:mm")]))
 
 
 def test_parts_are_found_beside_one_that_its_name_gave_away():

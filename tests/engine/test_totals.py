@@ -59,3 +59,26 @@ def test_a_few_plans_add_up_by_chance(text):
 
 def test_a_round_total_of_many_rows_needs_no_label():
     assert len(drafted("Type,Size,Effort\n" + "Web,3,4\nApp,2,4\n" * 5 + ",,40\n").preview) == 10
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        ["Contingency 10%,,,,2005"],
+        ["Contingency (10 %),,,,2000"],
+        ["Risikozuschlag,,,,1500"],
+        ["Rainy days 10%,233,,3,2005"],
+        ["Management reserve,15%,,,3007"],
+        ["Subtotal" + OF_ALL, "Contingency 10%,,,,2005", "PM overhead 5%,,,,1103", "Total,,,,23154"],
+        ["Contingency 10%,,,,2005", "Total incl. contingency,,,,22051"],
+    ],
+)
+def test_what_is_added_on_top_is_no_project(foot):
+    assert efforts(*RETAIL, *BANK, *foot) == efforts(*RETAIL, *BANK)
+
+
+@pytest.mark.parametrize(
+    "line", ["Buffer,120,Java,3,700", "VAT 20% change,90,Java,2,700", "Tax portal,,,,700"]
+)
+def test_a_project_that_only_sounds_like_an_allowance(line):
+    assert efforts(*RETAIL, *BANK, line)[-1] == 700

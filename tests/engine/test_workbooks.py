@@ -54,8 +54,17 @@ def test_durations_of_a_day_and_more(path, code):
 def test_an_absurd_duration_gets_a_message(path, days):
     with workbook(path) as (book, sheet):
         sheet.write(4, 3, days, book.add_format({"num_format": "[h]:mm"}))
-    with pytest.raises(InputError, match=r"Row 5.* too long"):
-        read_table(path)
+    (question,) = drafted(path, effort="Effort").table.questions
+    assert "DURATION TOO LONG" in question.message
+
+
+@pytest.mark.parametrize("days", [1e12, -1e15])
+def test_an_absurd_duration_in_an_unused_column_holds_nothing_up(path, days):
+    with workbook(path) as (book, sheet):
+        sheet.write(2, 4, "Actual duration")
+        sheet.write_column(3, 4, [2, days, 3], book.add_format({"num_format": "[h]:mm"}))
+    draft = drafted(path)
+    assert (draft.table.questions, int(draft.preview.usable.sum())) == ((), 3)
 
 
 def test_formats_say_the_unit(path):
@@ -148,7 +157,7 @@ def test_open_document(path):
     assert draft.preview.frame.to_numpy().tolist() == [[1, 60, 37.5], [2, 60, 7.5]]
     assert "filters out: row 3" in draft.notes[0]
     for cell, message in (
-        (time("PT99999999999999999H00M00S"), "too long"),
+        (time("PT99999999999999999H00M00S"), "TOO LONG"),
         (TableCell(formula="of:=1+1"), "no saved value"),
     ):
         with pytest.raises(InputError, match=message):
