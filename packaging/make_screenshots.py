@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PIL import Image
 from PySide6.QtCore import QLocale
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.project.planned import PlannedProject
@@ -15,6 +16,8 @@ from see_gui.shell.app import prepare
 from see_gui.shell.driver import Driver, keep_settings_in
 from see_gui.tabs.augmentation.tab import AugmentationTab
 from see_gui.tabs.case_base.tab import CaseBaseTab
+from see_gui.tabs.estimation.odds_view import OddsView
+from see_gui.tabs.estimation.portfolio_view import PortfolioView
 from see_gui.tabs.estimation.tab import EstimationTab
 from see_gui.tabs.evaluation.tab import EvaluationTab
 from see_gui.tabs.selection.recipe_view import RecipeView
@@ -30,7 +33,9 @@ def take_pictures(driver: Driver) -> None:
         for _ in range(3):  # charts lay their axes out over several paints
             driver.settle()
             widget.grab().save(str(path))
-        Image.open(path).convert("RGB").quantize(255, Image.Quantize.FASTOCTREE).save(path, optimize=True)
+        Image.open(path).convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1).save(
+            path, optimize=True
+        )
 
     export = driver.folder / "Synthetic export.csv"
     export.write_bytes(BACKLOG_EXAMPLE.read_bytes())
@@ -39,9 +44,16 @@ def take_pictures(driver: Driver) -> None:
     take("import-export", dialog := window.findChildren(ImportDialog)[0])
     dialog.reject()
     window.files.open_backlog_example()
-    take("backlog")
+    driver.settle()
     assert window.workspace is not None
-    window.workspace.show_tab(EstimationTab).pages.show_page("Estimate")
+    pages = window.workspace.show_tab(EstimationTab).pages
+    portfolio = pages.show_page("Portfolio")
+    assert isinstance(portfolio, PortfolioView)
+    portfolio.question.setCurrentIndex(1)
+    QTest.keyClicks(portfolio.start.editor, "2027-03-01")
+    QTest.keyClicks(portfolio.due.editor, "2027-03-31")
+    take("backlog")
+    pages.show_page("Estimate")
     take("backlog-item")
     window.show_document(None)
 
@@ -75,8 +87,22 @@ def take_pictures(driver: Driver) -> None:
     take("estimation")
     workspace = window.workspace
     assert workspace is not None
-    workspace.show_tab(EstimationTab).pages.show_page("What if")
+    pages = workspace.show_tab(EstimationTab).pages
+    pages.show_page("What if")
     take("what-if")
+    odds = pages.show_page("Odds")
+    assert isinstance(odds, OddsView)
+    driver.settle()
+    QTest.keyClicks(odds.budget.editor, "6000")
+    QTest.keyClicks(odds.deadline.editor, "11 months")
+    take("odds")
+    portfolio = pages.show_page("Portfolio")
+    assert isinstance(portfolio, PortfolioView)
+    driver.settle()
+    QTest.keyClicks(portfolio.budget.editor, "8000")
+    take("portfolio")
+    pages.show_page("Trend")
+    take("trend")
     workspace.show_tab(CaseBaseTab)
     take("case-base")
     workspace.show_tab(SelectionTab).findChildren(RecipeView)[0].start_search()

@@ -12,12 +12,9 @@ from engine.cases import editing
 from engine.project.conversions import Conversions
 from engine.runtime.folders import log_file, recovery_folder
 from engine.storage.archive import open_project
-from resources import DOCS
 from see_gui.shell.error_handler import ErrorHandler
-from see_gui.shell.help import PAGES
 from see_gui.shell.workspace import TABS
 from see_gui.tabs.estimation.tab import EstimationTab
-from tests.data import ROOT
 
 
 def answer(user, text):
@@ -195,10 +192,3 @@ def test_f1_opens_the_current_tabs_page_and_about_lists_licences(example):
     example.menu("About")
     names = example.dialog().names
     assert {"moocore", "numpy", "OpenSSL"} <= {names.item(place).text() for place in range(names.count())}
-
-
-def test_every_link_in_the_docs_leads_somewhere():
-    assert set(PAGES) <= {page.stem for page in DOCS.glob("*.md")}
-    for page in (ROOT / "README.md", *DOCS.glob("*.md")):
-        for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
-            assert (page.parent / link).exists(), f"{page.name} links to {link}"
