@@ -165,6 +165,17 @@ class CaseBase:
         years, index = np.array(sorted(self.prices)).T
         return np.asarray(index[-1] / np.interp(self.years, years, index, left=np.nan, right=index[-1]))
 
+    def at_latest_prices(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Columns of the usable rows. Own estimates and other amounts are money of their year, like the effort."""
+        own = self.for_target(EFFORT)
+        if not (own.prices and own.may_be_priced):
+            return table
+        factors = own._price_factors[self.usable]
+        numbers = (one for one in self.columns if one.kind is Kind.NUMBER and one.name in table)
+        names = {one.name for one in numbers if one.measured_in and one.measured_in.is_money}
+        names.update(filter(None, [find_own_estimate(table, own.effort[self.usable] / factors)]))
+        return table.assign(**{name: table[name] * factors for name in names})
+
     @cached_property
     def set_aside(self) -> Objects:
         """For each row, the first reason why it takes no part in estimates; "" if it does."""
@@ -252,7 +263,7 @@ class CaseBase:
         if group:
             groups = pd.factorize(self.frame[group.name].iloc[rows], sort=True)[0]
             groups = np.where(groups < 0, groups.max() + 1 + np.arange(len(rows)), groups)  # a gap is alone
-        features = self.frame[[column.name for column in self.features]].iloc[rows]
+        features = self.at_latest_prices(self.frame[[column.name for column in self.features]].iloc[rows])
         features = with_prose(features, [column.name for column in self.features if column.kind is Kind.TEXT])
         return Training(features.reset_index(drop=True), self.effort[rows], groups, rows)
 

@@ -9,37 +9,58 @@ from engine.cases.casebase import CaseBase
 from engine.cases.cells import Value
 from engine.errors import counted, listed, quoted
 from engine.features.history import History
+from engine.project.estimate import Doubt, Estimate
 from engine.ranges.calibration import FEWEST_FOR_PROMISE, Calibration
 from engine.runtime.arrays import Floats
 from engine.tables.labels import as_text
 from engine.trend.screening import Suspect
 
 _MOST_SUSPECTS = 3
+_IN_BRIEF = {  # the gravest first
+    Doubt.NOTHING_KNOWN: "nothing is known",
+    Doubt.OUT_OF_RANGE: "beyond the history",
+    Doubt.REMOTE: "no close match",
+    Doubt.NEW_VALUE: "a new value",
+    Doubt.FEW_ANALOGUES: "few matches",
+}
+FELL_BACK = (
+    Doubt.FEW_ANALOGUES,
+    "The analogues are too few or too alike for a local model, so this is their weighted mean.",
+)
+
+
+def in_brief(estimate: Estimate) -> str:
+    """The gravest of a project's own cautions, in a few words."""
+    return next((words for doubt, words in _IN_BRIEF.items() if doubt in estimate.doubts), "")
 
 
 def about_inputs(
     cases: History, novelty: Novelty, inputs: Mapping[str, Value], values: Floats
-) -> Iterator[str]:
+) -> Iterator[tuple[Doubt, str]]:
     higher, lower = [], []
     for column, (feature, value) in enumerate(zip(cases.features, values, strict=True)):
         given, name = inputs.get(feature.name), quoted(feature.name)
         if given is None:
             continue
         if np.isnan(value):
-            yield f"{quoted(given)} is not on the scale of {name}, so it counts as unknown."
+            yield Doubt.NEW_VALUE, f"{quoted(given)} is not on the scale of {name}, so it counts as unknown."
         elif feature.is_unseen(value):
-            yield f"No past project has {quoted(given)} as its {name}."
+            yield Doubt.NEW_VALUE, f"No past project has {quoted(given)} as its {name}."
         elif feature.is_ordered and value > novelty.highest[column]:
             higher.append(name)
         elif feature.is_ordered and value < novelty.lowest[column]:
             lower.append(name)
     for names, side in ((higher, "higher"), (lower, "lower")):
         if names:
-            yield f"{listed(names)} {'is' if len(names) == 1 else 'are'} {side} than in any past project."
+            verb = "is" if len(names) == 1 else "are"
+            yield Doubt.OUT_OF_RANGE, f"{listed(names)} {verb} {side} than in any past project."
     if np.isnan(values).all():
-        yield "Nothing that the recipe uses is known yet, so this is only a typical project."
+        yield (
+            Doubt.NOTHING_KNOWN,
+            "Nothing that the recipe uses is known yet, so this is only a typical project.",
+        )
     elif novelty.is_remote(values):
-        yield "No past project is close to this one."
+        yield Doubt.REMOTE, "No past project is close to this one."
 
 
 def about_history(calibration: Calibration) -> Iterator[str]:

@@ -23,7 +23,7 @@ from engine.features.direction import Direction
 from engine.features.encoding import encode_inputs
 from engine.features.history import History
 from engine.features.kinds.text import text_columns
-from engine.project.estimate import Analogue, Estimate, Range
+from engine.project.estimate import Analogue, Doubt, Estimate, Range
 from engine.project.judgement import judged
 from engine.project.planned import PlannedProject, Uncertain
 from engine.project.project import Project
@@ -136,11 +136,10 @@ class Forecaster:
         notes = [*(cautions.about_history(calibration) if calibration else ())]
         if calibration:
             notes += cautions.about_suspects(project.cases, calibration.suspects, bool(self.pipeline.trend))
-        notes += cautions.about_inputs(self.pipeline.cases, self.novelty, inputs, used)
+        doubts = [(Doubt.HISTORY, note) for note in (*notes, self.drift) if note]
+        doubts += cautions.about_inputs(self.pipeline.cases, self.novelty, inputs, used)
         if analogy.fell_back and not np.isnan(used).all():
-            notes.append(
-                "The analogues are too few or too alike for a local model, so this is their weighted mean."
-            )
+            doubts.append(cautions.FELL_BACK)
         return Estimate(
             input_digest=project.estimate_digest(planned),
             name=planned.name,
@@ -150,7 +149,8 @@ class Forecaster:
             analogue_count=len(analogy.weights),
             drivers=self.explanation.drivers(used, inputs, analogy.effort),
             drivers_multiply=self.explanation.multiplies,
-            cautions=tuple(filter(None, [*notes, self.drift])),
+            cautions=tuple(caution for _, caution in doubts),
+            doubts=tuple(doubt for doubt, _ in doubts),
             findings=self.findings,
             range=self._range(calibration, planned, values, analogy.effort, barred, progress)
             if calibration

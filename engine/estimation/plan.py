@@ -110,6 +110,12 @@ class PortfolioPlan:
             project, Portfolio.of(found, shared_overrun(project, forecaster), project.seed, progress), today
         )
 
+    @property
+    def history_cautions(self) -> list[str]:
+        """What holds for every project that the history estimates, once."""
+        estimates = (part for one in self.portfolio.outlooks for part in (one.estimate, one.duration) if part)
+        return list(dict.fromkeys(caution for one in estimates for caution in one.history_cautions))
+
     def _own_row(self, one: Outlook) -> dict[str, object]:
         planned, efforts, durations = one.planned, one.efforts, one.durations
         odds, team, finish = one.odds(self.today), one.team(), one.finish(CONFIDENCE)
@@ -122,7 +128,7 @@ class PortfolioPlan:
             "P80": efforts.at(0.8),
             "P90": efforts.at(0.9),
             "Scenario of": planned.scenario_of,
-            "Cautions": " ".join((*one.estimate.cautions, *(one.duration.cautions if one.duration else ()))),
+            "Cautions": " ".join(one.estimate.own_cautions),
             "Unit": self.project.cases.unit,
             "Counted": "yes" if planned.is_counted else "no",
             "Title": (title := self.project.title_of(planned)),
@@ -188,6 +194,7 @@ class PortfolioPlan:
             ("Recipe", title_of(project.recipe_name), ""),
             ("Made", pd.Timestamp(self.today), f"Precedent {__version__}"),
         ]
+        rows += [("Caution", caution, "") for caution in self.history_cautions]
         return pd.DataFrame(rows, columns=["Figure", "Value", "Unit"])
 
     def _inputs_table(self) -> pd.DataFrame:

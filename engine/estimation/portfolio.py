@@ -45,19 +45,21 @@ class Totals:
                 luck = np.sqrt(shared) * normal + np.sqrt(1 - shared) * random.permutation(normal)
                 yield np.exp(np.interp(luck, scores, np.log(one.curve)))
 
-        # The expected values were calibrated on totals, so the more projects there are, the more they set the level.
-        own = np.array([one.expected for one in ranges])
-        expected, totals, running = own.cumsum(), np.zeros(count), np.empty((len(ranges), len(CHANCES)))
-        pull = 1 - (own**2).cumsum() / expected**2
-        for place, drawn in enumerate(outcomes()):
-            totals += drawn
-            level = (expected[place] / totals.mean()) ** pull[place]
-            running[place] = level * np.interp(CHANCES, steps, np.sort(totals))
+        # The expected values were calibrated on totals, so they set the level of all projects but the largest.
+        # That one keeps its own curve, or a total could come out below one of its parts.
+        totals, excess, largest = np.zeros(count), np.zeros(count), 0.0
+        running = np.empty((len(ranges), len(CHANCES)))
+        for place, (one, drawn) in enumerate(zip(ranges, outcomes(), strict=True)):
+            levelled = drawn * one.expected / drawn.mean()
+            totals += levelled
+            if one.expected > largest:
+                excess, largest = drawn - levelled, one.expected
+            running[place] = np.interp(CHANCES, steps, np.sort(totals + excess))
         running[0] = ranges[0].curve
         # The rarest outcomes are capped, or a handful of draws would decide the shares.
         capped = np.minimum(totals, np.quantile(totals, 0.99))
         risks = np.maximum([drawn @ (capped - capped.mean()) for drawn in outcomes()], 1e-300)
-        return cls(np.maximum.accumulate(running), float(expected[-1]), risks / risks.sum())
+        return cls(np.maximum.accumulate(running), sum(one.expected for one in ranges), risks / risks.sum())
 
     @property
     def range(self) -> Range:

@@ -57,6 +57,7 @@ class WhatIf:
             tried = np.sort(levels[np.argsort(-counts, kind="stable")[:_MOST_LEVELS]])
         elif not whole_range:
             usual = np.quantile(seen, [0.1, 0.9], method="nearest")
+            usual = np.array([np.fmin(usual[0], own[column]), np.fmax(usual[1], own[column])])
             tried = np.array([given.low, given.high]) if isinstance(given, Uncertain) else usual
         elif not feature.is_continuous or (len(levels) <= _POINTS and not own[column] > levels[-1]):
             tried = levels
@@ -75,7 +76,10 @@ class WhatIf:
         return self._respond(name, whole_range=True)
 
     def tornado(self) -> list[Response]:
-        """From the history's 10th to its 90th percentile, or across the span given; the widest swing first."""
+        """From the history's 10th to its 90th percentile and on to the project's own value, or across the span given.
+
+        The widest swing comes first.
+        """
         responses = [
             self._respond(name, whole_range=False) for name in self.forecaster.varied[: 2 * _MOST_BARS]
         ]

@@ -32,7 +32,8 @@ class OwnEstimates:
     def of(cls, cases: CaseBase, splits: Sequence[Split]) -> OwnEstimates | None:
         """The column need not be a feature. Each split learns the overrun from its own training cases."""
         names = [column.name for column in cases.columns if column.role is not Role.EFFORT]
-        table, actual = cases.frame[names].select_dtypes(float)[cases.usable], cases.training.effort
+        table = cases.at_latest_prices(cases.frame[names].select_dtypes(float)[cases.usable])
+        actual = cases.training.effort
         if cases.target != EFFORT or (name := find_own_estimate(table, actual)) is None:
             return None
         given = table[name].where(table[name] > 0).to_numpy()

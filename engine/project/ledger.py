@@ -168,7 +168,8 @@ def ledger_table(
     for one, row in zip(finished, cases.rows_of([one.case for one in finished]), strict=True):
         is_remarkable = one.planned.notes or one.planned.override or one.scenarios
         if is_remarkable and (one.case, one.planned.override) not in shown:
-            actual = cases.effort[row] if row >= 0 else np.nan
+            column = cases.target_column  # as it was recorded, like the others, whatever the price index
+            actual = cases.frame[column.name].iloc[row] if column and row >= 0 else np.nan
             rows.append(
                 {
                     "Project": one.planned.name,

@@ -318,6 +318,7 @@ class Estimate(Record):
     target: str = "effort"
     is_judgement: bool = False
     findings: list[str] = []
+    doubts: list[str] = []
 
 
 class Commitment(Record):

@@ -31,8 +31,14 @@ class ActualEstimated(Chart):
         actual, estimated = self._actual[::step], self._estimated[::step]
         both = np.concatenate([actual, estimated])
         for axis, title in ((self.x_axis, "Actual"), (self.y_axis, "Estimated")):
-            axis.describe(formats.with_unit(title, self._unit), log=suits_log_axis(both))
-        if len(both):
+            axis.describe(
+                formats.with_unit(title, self._unit),
+                log=suits_log_axis(both),
+                write=formats.ticks_for(both.max(initial=0)),
+            )
+        if not len(both):
+            self.say_instead("Each project appears here once its actual is known.")
+        else:
             ends = [both.min(), both.max()]
             self.line(ends, ends, colours().faint, width=1, style=DASHED)
             self.dots(

@@ -7,11 +7,14 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
 
 from see_gui.core import formats
 from see_gui.core.theme import colours
 
 _LONGEST_NAME = 30
+_NARROWEST_NAME, _BETWEEN = 36, 10  # in pixels
 
 
 def shortened(text: str, most: int = _LONGEST_NAME) -> str:
@@ -19,6 +22,9 @@ def shortened(text: str, most: int = _LONGEST_NAME) -> str:
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
+    _title = ""
+    _names: Sequence[str] | None = None
+
     def __init__(self, orientation: str) -> None:
         super().__init__(orientation, maxTickLength=4)
         self.is_log = self._is_whole = False
@@ -36,12 +42,43 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         write: Callable[[float], str] = lambda value: formats.number(value, 6),
     ) -> None:
         self.is_log, self._is_whole, self._write = log, whole, write
-        self.setLabel(html.escape(shortened(title, 60)), color=colours().muted)
+        self._title, self._names = title, names
+        self._fit()
         self.showLabel(bool(title))
         self.setPen(colours().outline)
         self.setTextPen(colours().muted)
         self.setTickPen(colours().border)
-        self.setTicks(None if names is None else [list(enumerate(map(shortened, names)))])
+
+    def resizeEvent(self, event: Any = None) -> None:
+        super().resizeEvent(event)
+        if event is not None:  # pyqtgraph also calls this by itself, whenever the title is set
+            self._fit()
+
+    def setRange(self, mn: float, mx: float) -> None:
+        super().setRange(mn, mx)
+        if self._names:
+            self._fit()
+
+    def _fit(self) -> None:
+        """The title and the names are cut to the room that there is, so that none runs into another."""
+        metrics, names, is_across = QFontMetrics(self.font()), self._names, self.orientation == "bottom"
+        length = self.size().width() if is_across else self.size().height()
+
+        def cut(text: str, room: float) -> str:
+            return metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room))
+
+        # A title may overhang: it has the other axis's corner on one side, and the margin on the other.
+        title = html.escape(cut(self._title, length + (28 if is_across else 12)))
+        if (title, colours().muted) != (self.labelText, self.labelStyle.get("color")):
+            self.setLabel(title, color=colours().muted)
+        if names and is_across:
+            each = max(length, 1) / max(abs(self.range[1] - self.range[0]), 1)
+            step = math.ceil(
+                min(_NARROWEST_NAME, max(map(metrics.horizontalAdvance, names)) + _BETWEEN) / each
+            )
+            self.setTicks([[(n, cut(name, each * step - 4)) for n, name in list(enumerate(names))[::step]]])
+        else:
+            self.setTicks(None if names is None else [list(enumerate(names))])
 
     def place(self, values: Any) -> Any:
         """Where values lie along the axis."""
@@ -53,7 +90,15 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))
-        room = max(size / (62 if self.orientation == "bottom" else 38), 2)
+        if self.orientation != "bottom":
+            return self._ticks(low, high, max(size / 38, 2))
+        found = self._ticks(low, high, max(size / 62, 2))
+        texts = (self._write(self.value_at(tick)) for _, ticks in found for tick in ticks)
+        needed = max(map(QFontMetrics(self.font()).horizontalAdvance, texts), default=0) + _BETWEEN
+        return found if needed <= 62 else self._ticks(low, high, max(size / needed, 2))
+
+    def _ticks(self, low: float, high: float, room: float) -> list[tuple[float, list[float]]]:
+        """Round values, and no more than there is room for."""
         if not math.isfinite(high - low) or high <= low:
             return []
         if self.is_log and high - low > 0.7:

@@ -7,19 +7,20 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QCursor, QImage, QPaintDevice, QPainter, QShowEvent
+from PySide6.QtGui import QColor, QCursor, QIcon, QImage, QPaintDevice, QPainter, QShowEvent
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from engine.errors import InputError
 from engine.runtime.saving import write_atomically
-from see_gui.charts.axis import Axis
+from resources import ICONS
+from see_gui.charts.axis import Axis, shortened
 from see_gui.charts.notes import Notes
 from see_gui.core import formats
 from see_gui.core.priority import foreground
-from see_gui.core.theme import TIGHT, colours, theme, translucent
+from see_gui.core.theme import TIGHT, WIDE, colours, theme, translucent
 from see_gui.widgets import prompts
-from see_gui.widgets.basics import Card, Part, button, label, menu_of, row, shrinkable
+from see_gui.widgets.basics import Card, Part, button, label, menu_of, row, show_text, shrinkable
 from see_gui.widgets.outputs import choose_output
 
 _REACH = 14  # pixels from the pointer to the point that it reads out
@@ -51,16 +52,21 @@ class Chart(Card):
         self.legend.setTextFormat(Qt.TextFormat.RichText)
         self.legend.setWordWrap(True)
         more = button(
-            "⋯",
+            "",
             menu_of({"Copy picture": self.copy, "Save as PNG or SVG…": self._ask_to_save}),
             "Copy or save this chart",
             "link",
         )
+        more.setIcon(QIcon(str(ICONS / "more.svg")))
         more.setAccessibleName(f"Copy or save {title}")
         more.setProperty("opens", "quietly")
         super().__init__(row((self.heading, 1), *tools, more), self.legend, (self.view, 1), spacing=TIGHT)
         self.body.setContentsMargins(12, 6, 8, 6)
         self.legend.hide()
+        self.instead = label(look="muted", wrap=True)
+        self.instead.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.view.setLayout(row(self.instead, margin=WIDE))
+        self.instead.hide()
         self.view.setAccessibleName(title)
         self.view.setMinimumSize(140, 90)
         self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -89,12 +95,18 @@ class Chart(Card):
     def _draw_now(self) -> None:
         self._is_due, self._spots, self._hovered = False, np.empty((0, 2)), -1
         self.plot.clear()
+        self.say_instead("")
         self.view.setBackground(colours().surface)
         self.draw()
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._is_due:
             self._draw_now()
+
+    def say_instead(self, text: str) -> None:
+        """Why there is nothing to draw, in place of empty axes."""
+        show_text(self.instead, text)
+        self.plot.setVisible(not text)
 
     def frame(self, x: Any, y: Any, padding: float = 0.05) -> None:
         """Shows all of these values."""
@@ -163,9 +175,12 @@ class Chart(Card):
         item.setRect(-0.5, -0.5, values.shape[1], values.shape[0])
         self.plot.addItem(item)
 
+    def row_name(self, name: str) -> str:
+        return shortened(name)
+
     def name_rows(self, names: Sequence[str]) -> None:
         """The first on top."""
-        self.y_axis.describe("", names=names)
+        self.y_axis.describe("", names=[self.row_name(name) for name in names])
         self.plot.invertY(True)
 
     def explain(self, entries: Sequence[tuple[str, str, str]]) -> None:

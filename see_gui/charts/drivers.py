@@ -4,16 +4,16 @@ import numpy as np
 
 from engine.project.estimate import Driver, Estimate
 from see_gui.charts.axis import shortened
-from see_gui.charts.chart import Chart
-from see_gui.core import formats
+from see_gui.charts.rows import RowChart
+from see_gui.core import formats, odds_sentences
+from see_gui.core.spelling import Spelling
 from see_gui.core.theme import colours
 
 
-def driver_name(driver: Driver, most: int = 100) -> str:
+def driver_name(driver: Driver, spelling: Spelling) -> str:
     if driver.value is None:
         return driver.name
-    value = shortened(formats.an_input(driver.value), most // 2 - 2)
-    return f"{shortened(formats.readable(driver.name), most - 3 - len(value))} = {value}"
+    return f"{shortened(formats.readable(driver.name), 50)} = {shortened(spelling(driver.name, driver.value), 48)}"
 
 
 def driver_effect(driver: Driver, multiplies: bool) -> str:
@@ -24,31 +24,43 @@ def driver_effect(driver: Driver, multiplies: bool) -> str:
     )
 
 
-class DriverBars(Chart):
+class DriverBars(RowChart):
     def __init__(self) -> None:
         super().__init__(
             "Why this number",
             tip="SHAP values: how far each input moves the estimate from a typical project.",
         )
         self._estimate: Estimate | None = None
-        self._unit = ""
+        self._spelling: Spelling | None = None
 
-    def show_estimate(self, estimate: Estimate, unit: str) -> None:
-        if self._estimate is None or (estimate.drivers, unit) != (self._estimate.drivers, self._unit):
-            self._estimate, self._unit = estimate, unit
+    def show_estimate(self, estimate: Estimate, spelling: Spelling) -> None:
+        if self._estimate is None or (estimate.drivers, spelling) != (self._estimate.drivers, self._spelling):
+            self._estimate, self._spelling = estimate, spelling
             self.redraw()
 
+    def row_name(self, name: str) -> str:
+        """Where it is too long, the input's name and its value share the room."""
+        start, equals, value = name.partition(" = ")
+        room, width = self.room_for_names - 2, self.fontMetrics().horizontalAdvance
+        end = self.fitted(equals + value, max(room - width(start), room / 2))
+        return self.fitted(start, room - width(end) + 1) + end
+
     def draw(self) -> None:
-        if self._estimate is None or not self._estimate.drivers:
+        spelling = self._spelling
+        if self._estimate is None or spelling is None or not self._estimate.drivers:
             return
-        drivers, multiplies, palette = self._estimate.drivers, self._estimate.drivers_multiply, colours()
+        drivers = self._estimate.leading_drivers(max(self.room_for_rows - 2, 2))
+        unit, multiplies, palette = spelling.cases.unit, self._estimate.drivers_multiply, colours()
+        names = [driver_name(one, spelling) for one in drivers]
         before, after = np.array([(one.before, one.after) for one in drivers]).T
         rows, ends = np.arange(1, len(drivers) + 1), (before[0], after[-1])
         effects = [driver_effect(one, multiplies) for one in drivers]
         texts = [formats.amount(ends[0]), *effects, formats.amount(ends[1])]
-        self.name_rows(["A typical project", *(driver_name(one, 30) for one in drivers), "This project"])
+        self.name_rows(["A typical project", *names, "This project"])
         self.x_axis.describe(
-            formats.with_unit("Effort", self._unit), log=multiplies, write=formats.ticks_for(after.max())
+            formats.with_unit(odds_sentences.quantity(unit), unit),
+            log=multiplies,
+            write=formats.ticks_for(after.max()),
         )
         self.line(
             np.append(before, ends[1]).repeat(2),
@@ -62,16 +74,10 @@ class DriverBars(Chart):
         self.dots(ends, [0, len(rows) + 1], palette.text, size=8, opacity=1)
         rightmost = [ends[0], *np.maximum(before, after), ends[1]]
         self.notes(rightmost, range(len(texts)), texts)
-        low, high = self.x_axis.place([min(*before, *after), max(rightmost)])
-        room = (high - low) or abs(high) * 0.1 or 1
-        self.frame(
-            [self.x_axis.value_at(low - 0.04 * room), self.x_axis.value_at(high + 0.3 * room)],
-            [-0.6, len(rows) + 1.6],
-            0,
-        )
+        self.frame_rows([ends[0], *np.minimum(before, after), ends[1]], rightmost, [""] * len(texts), texts)
 
         def describe(spot: int) -> str:
-            step = f"from {formats.amount(before[spot])} to {formats.amount(after[spot], self._unit)}"
-            return f"{driver_name(drivers[spot])}\n{effects[spot]}: {step}"
+            step = f"from {formats.amount(before[spot])} to {formats.amount(after[spot], unit)}"
+            return f"{names[spot]}\n{effects[spot]}: {step}"
 
         self.hover(np.full(len(rows), np.nan), rows, describe)

@@ -7,6 +7,7 @@ import numpy as np
 from engine.estimation.backlog import Backlog
 from engine.project.timescale import after
 from see_gui.charts.chart import DASHED, Chart
+from see_gui.charts.labels import Labels
 from see_gui.core import formats
 from see_gui.core.theme import colours, translucent
 
@@ -28,8 +29,7 @@ class FinishCurve(Chart):
         (backlog, due), palette = self._shown, colours()
         self.y_axis.describe("Chance", write=formats.percent)
         if backlog is None:
-            self.x_axis.describe("Type a capacity", names=[])
-            self.frame([0, 1], [0, 1], 0)
+            self.say_instead("Type a capacity to see the dates.")
             return
         weeks = np.quantile(backlog.weeks, _CHANCES)
         self.x_axis.describe(f"Weeks from {formats.day(backlog.start)}")
@@ -37,14 +37,12 @@ class FinishCurve(Chart):
             [backlog.weeks_at(0.1)], [backlog.weeks_at(0.9)], [0], [1], translucent(palette.series[0], 0.1)
         )
         self.line(weeks, _CHANCES, palette.series[0], width=2.5)
-        for chance in (0.5, 0.8):
-            self.dots([backlog.weeks_at(chance)], [chance], palette.series[0], size=9, opacity=1)
-            self.note(
-                backlog.weeks_at(chance),
-                chance,
-                formats.day(backlog.finish(chance)),
-                (-0.05, 0) if chance == 0.5 else (1.05, 1),
-            )
+        marked = [
+            (backlog.weeks_at(chance), chance, formats.day(backlog.finish(chance))) for chance in (0.5, 0.8)
+        ]
+        points, along = [one[:2] for one in marked], list(zip(weeks.tolist(), _CHANCES.tolist(), strict=True))
+        self.dots([x for x, _ in points], [y for _, y in points], palette.series[0], size=9, opacity=1)
+        self.plot.addItem(Labels(marked, points, along), ignoreBounds=True)
         if due:
             self.line([(due - backlog.start).days / 7] * 2, [0, 1], palette.series[1], style=DASHED)
         self.frame(weeks, [0, 1], 0.02)

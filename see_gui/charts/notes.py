@@ -8,7 +8,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 _SIDES = {-1: Qt.AlignmentFlag.AlignRight, 0: Qt.AlignmentFlag.AlignHCenter, 1: Qt.AlignmentFlag.AlignLeft}
-_WIDTH, _HEIGHT, _CLEARANCE = 300, 40, 7
+_WIDTH, _HEIGHT = 300, 40
+CLEARANCE = 7  # pixels between a point and its text
 
 
 class Notes(pg.GraphicsObject):  # type: ignore[misc]
@@ -32,7 +33,7 @@ class Notes(pg.GraphicsObject):  # type: ignore[misc]
         painter.setPen(self._colour)
         for x, y, text in self._notes:
             point = to_pixels.map(QPointF(x, y))
-            left = point.x() + (self._side - 1) * _WIDTH / 2 + self._side * _CLEARANCE
+            left = point.x() + (self._side - 1) * _WIDTH / 2 + self._side * CLEARANCE
             painter.drawText(
                 QRectF(left, point.y() - _HEIGHT / 2, _WIDTH, _HEIGHT),
                 _SIDES[self._side] | Qt.AlignmentFlag.AlignVCenter,

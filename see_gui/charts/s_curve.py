@@ -26,6 +26,7 @@ class SCurve(Chart):
         self.budget_line.setCursor(Qt.CursorShape.SizeHorCursor)
         self.budget_line.sigDragged.connect(self._follow_drag)  # a lambda here would keep the chart alive
         self.read_out = pg.TextItem()
+        self.plot.getViewBox().sigResized.connect(self._follow_size)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def show_range(self, spread: Range | None, unit: str, *, keep_budget: bool = True) -> None:
@@ -36,8 +37,7 @@ class SCurve(Chart):
     def draw(self) -> None:
         self.y_axis.describe("Chance", write=formats.percent)
         if self.range is None:
-            self.x_axis.describe("Measuring the range…", names=[])
-            self.frame([0, 1], [0, 1], 0)
+            self.say_instead("Measuring the range…")
             return
         spread, palette = self.range, colours()
         efforts = np.array([spread.at(chance) for chance in _CHANCES])
@@ -53,6 +53,7 @@ class SCurve(Chart):
         self.budget_line.setHoverPen(pg.mkPen(palette.series[1], width=4))
         self.budget_line.setBounds(self.x_axis.place(efforts[[0, -1]]).tolist())
         self.read_out.setColor(palette.text)
+        self.read_out.fill = pg.mkBrush(translucent(palette.surface, 0.7))
         for item in (self.budget_line, self.read_out):
             self.plot.addItem(item)
         self.frame(efforts, [0, 1], 0.02)
@@ -77,6 +78,9 @@ class SCurve(Chart):
     def _follow_drag(self) -> None:
         self.set_budget(self.x_axis.value_at(self.budget_line.value()))
 
+    def _follow_size(self) -> None:
+        self.show_budget(self._budget)
+
     def set_budget(self, budget: float) -> None:
         self.show_budget(budget)
         self.moved.emit(budget)
@@ -92,8 +96,11 @@ class SCurve(Chart):
         self.budget_line.setValue(place)
         self.read_out.setText(f"{formats.percent(chance)} within\n{formats.short(self.budget, self._unit)}")
         left, right = self.plot.viewRange()[0]
-        is_left = place > left + (0.72 if self.width() > 340 else 0.5) * (right - left)
-        self.read_out.setAnchor((1.05, 0.5) if is_left else (-0.05, 0.5))
+        # The text goes right of the line if it fits there, and never leaves the plot.
+        across, width = self.plot.getViewBox().width(), self.read_out.textItem.boundingRect().width()
+        line = across * (place - left) / (right - left)
+        start = line + 2 if line + 2 + width <= across else max(line - 2 - width, 0)
+        self.read_out.setAnchor(((line - start) / width, 0.5))
         self.read_out.setPos(place, 0.2 if chance > 0.45 else 0.85)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

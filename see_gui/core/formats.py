@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING
@@ -158,6 +158,13 @@ def typing_style_in(project: Project) -> ReadOptions:
 def readable(name: str) -> str:
     """A column's name for reading: "Functional_size" and "First.estimate" as two words."""
     return name if " " in name else re.sub(r"_+|(?<=[a-z])\.(?=[A-Za-z]{2})", " ", name).strip() or name
+
+
+def with_readable_names(message: str, names: Container[str]) -> str:
+    """The engine quotes columns as their file spells them, which the command line needs."""
+    return re.sub(
+        r'"([^"]+)"', lambda found: f'"{readable(found[1])}"' if found[1] in names else found[0], message
+    )
 
 
 def with_unit(name: str, unit: str) -> str:

@@ -2,7 +2,8 @@
 
 from engine.analyses.productivity import Productivity, Rate
 from engine.cases.descriptions import size_noun
-from engine.errors import counted
+from engine.errors import counted, listed, quoted
+from engine.estimation.cautions import in_brief
 from engine.estimation.design_to_cost import Purchase
 from engine.estimation.outlook import JOINT_LEVEL, Odds, Outlook
 from engine.estimation.plan import PortfolioPlan
@@ -10,6 +11,8 @@ from engine.estimation.portfolio import CONFIDENCE, reach
 from engine.estimation.shared_overrun import SharedOverrun
 from engine.units import parse_unit
 from see_gui.core import formats
+
+_MOST_ABOUT_HISTORY = 3
 
 
 def quantity(unit: str) -> str:
@@ -80,7 +83,8 @@ def joint_level(outlook: Outlook, unit: str) -> str:
 def buys(bought: Purchase) -> str:
     size, noun = formats.short(float(f"{bought.size:.2g}")), size_noun(bought.column)
     scope = f"{('about', 'more than', 'less than')[bought.bound]} {size}"
-    return f"This budget buys {f'{scope} {noun}' if noun else f'a {bought.column.name} of {scope}'} at P80."
+    scope = f"{scope} {noun}" if noun else f"a {formats.readable(bought.column.name)} of {scope}"
+    return f"This budget buys {scope} at P80."
 
 
 def shared_overrun(shared: SharedOverrun) -> str:
@@ -92,10 +96,10 @@ def shared_overrun(shared: SharedOverrun) -> str:
 
 
 def _how_far(reached: int, plan: PortfolioPlan) -> str:
-    listed = plan.portfolio.counted
-    if reached in (0, len(listed)):
+    projects = plan.portfolio.counted
+    if reached in (0, len(projects)):
         return ("all of them" if reached > 1 else "it") if reached else "not even the first"
-    count, last = formats.number(len(listed)), listed[reached - 1].planned.name
+    count, last = formats.number(len(projects)), projects[reached - 1].planned.name
     if reached == 1:
         return f"only the first of the {count}, {last}"
     return f"the first {formats.number(reached)} of {count} by priority, down to {last}"
@@ -122,6 +126,17 @@ def overrides(plan: PortfolioPlan) -> str:
     )
 
 
+def cautions(plan: PortfolioPlan) -> str:
+    """Those about the history once, and then the projects that have some of their own."""
+    said = plan.history_cautions[:_MOST_ABOUT_HISTORY]
+    doubted = [one for one in plan.portfolio.counted if one.estimate.own_cautions]
+    if doubted:
+        doubted.sort(key=lambda one: -one.estimate.effort)
+        names = [f"{quoted(one.planned.name, 40)} ({in_brief(one.estimate)})" for one in doubted]
+        said.append(f"The history is a weak guide to {listed(names, 3)}.")
+    return formats.with_readable_names(" ".join(said), plan.project.cases.frame)
+
+
 def backlog_dates(plan: PortfolioPlan) -> str:
     backlog, due = plan.backlog, plan.project.envelope.due
     if backlog is None:
@@ -144,7 +159,8 @@ def backlog_dates(plan: PortfolioPlan) -> str:
 
 def rate_title(found: Productivity, unit: str) -> str:
     noun = size_noun(found.size).replace("lines", "line").removesuffix("s")
-    return f"{quantity(unit)} of a {noun}" if noun else f"{quantity(unit)} for each unit of {found.size.name}"
+    each = f"of a {noun}" if noun else f"for each unit of {formats.readable(found.size.name)}"
+    return f"{quantity(unit)} {each}"
 
 
 def trend(found: Productivity, unit: str) -> str:
@@ -166,7 +182,7 @@ def trend(found: Productivity, unit: str) -> str:
     if found.by and found.extremes:
         least, most = found.extremes
         said += (
-            f" By {found.by.name}, it runs from {figure(least)} for {least.category} to {figure(most)} "
-            f"for {most.category}."
+            f" By {formats.readable(found.by.name)}, it runs from {figure(least)} for {least.category} "
+            f"to {figure(most)} for {most.category}."
         )
     return said

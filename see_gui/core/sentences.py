@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from engine.project.conversions import Conversions
 from engine.project.estimate import Estimate, Range
-from engine.project.planned import Input, Override, Uncertain
+from engine.project.planned import Override
 from see_gui.core import formats
 
 RANGE_TIPS = {
@@ -67,9 +67,3 @@ def cross_check(others: dict[str, float], disagreeing: list[str], unit: str) -> 
         )
     who = "Both disagree" if len(disagreeing) > 1 else f"The {_CHECKERS[disagreeing[0]]} disagrees"
     return f"As a cross-check, {said}. {who} with the estimate, so look at the analogues with care."
-
-
-def spelled_input(value: Input | None) -> str:
-    if isinstance(value, Uncertain):
-        return "{} to {}, likely {}".format(*map(formats.an_input, (value.low, value.high, value.likely)))
-    return formats.an_input(value)

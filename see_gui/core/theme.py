@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 from resources import ICONS, STYLE_SHEET
 
 TIGHT, GAP, MARGIN, WIDE = 4, 8, 12, 24
+CAPTION_GAP = 2  # over a large figure, whose digits reach the top of their line in some fonts
 APPEARANCES = ("System", "Light", "Dark")
 
 

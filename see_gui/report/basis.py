@@ -40,7 +40,7 @@ def trend(project: Project) -> Iterator[Block]:
 
 def _history(project: Project) -> Paragraph:
     cases = project.cases
-    afterwards = [column.name for column in cases.columns if column.role is Role.AFTERWARDS]
+    afterwards = [formats.readable(column.name) for column in cases.columns if column.role is Role.AFTERWARDS]
     aside = [f"{formats.number(count)} ({why})" for why, count in cases.set_aside_counts.items()]
     return say(
         f"{cases.source or 'A typed or pasted table'}: {formats.number(cases.usable.sum())} of "

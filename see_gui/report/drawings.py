@@ -15,6 +15,7 @@ from engine.project.estimate import Estimate, Range
 from engine.runtime.arrays import Floats
 from see_gui.charts.drivers import driver_effect, driver_name
 from see_gui.core import formats, odds_sentences
+from see_gui.core.spelling import Spelling
 from see_gui.core.theme import LIGHT
 from see_gui.report.blocks import HALF, WIDTH, Figure
 from see_gui.report.plot import Plot, Scale
@@ -100,8 +101,8 @@ def joint_cloud(outlook: Outlook, odds: Odds, unit: str) -> Figure:
     return Figure("Budget and deadline together", plot.sketch)
 
 
-def drivers(estimate: Estimate, unit: str, width: float) -> Figure:
-    steps = estimate.drivers
+def drivers(estimate: Estimate, spelling: Spelling, width: float) -> Figure:
+    steps, unit = estimate.drivers, spelling.cases.unit
     texts = [
         formats.short(steps[0].before),
         *(driver_effect(one, estimate.drivers_multiply) for one in steps),
@@ -111,7 +112,7 @@ def drivers(estimate: Estimate, unit: str, width: float) -> Figure:
     scale = Scale.around(
         formats.with_unit(odds_sentences.quantity(unit), unit), spans, may_be_log=estimate.drivers_multiply
     )
-    names = ["A typical project", *map(driver_name, steps), "This project"]
+    names = ["A typical project", *(driver_name(one, spelling) for one in steps), "This project"]
     plot, rows = Plot.with_rows(
         width, names, scale, (0, max(map(SMALL.width, texts)) + 6), _HEIGHT * (width < WIDTH)
     )
@@ -128,17 +129,24 @@ def drivers(estimate: Estimate, unit: str, width: float) -> Figure:
     return Figure("Why this number", plot.sketch)
 
 
-def tornado(responses: Sequence[Response], effort: float, unit: str) -> Figure:
+def tornado(responses: Sequence[Response], effort: float, spelling: Spelling) -> Figure:
     responses = sorted(responses, key=lambda one: one.efforts.min() / one.efforts.max())
     ends = [one.ends for one in responses]
-    texts = [[SMALL_MUTED.wrap(formats.an_input(value), 95, 2) for value, _ in pair] for pair in ends]
+    texts = [
+        [SMALL_MUTED.wrap(spelling(one.name, value), 95, 2) for value, _ in one.ends] for one in responses
+    ]
     left, right = (max(SMALL.width(line) for pair in texts for line in pair[side]) + 5 for side in (0, 1))
     scale = Scale.around(
-        formats.with_unit("Estimate", unit), [effort, *(one for pair in ends for _, one in pair)]
+        formats.with_unit("Estimate", spelling.cases.unit),
+        [effort, *(one for pair in ends for _, one in pair)],
     )
     is_tall = any(len(lines) > 1 for pair in texts for lines in pair)
     plot, rows = Plot.with_rows(
-        WIDTH, [one.name for one in responses], scale, (left, right), (29 + 24 * len(ends)) * is_tall
+        WIDTH,
+        [formats.readable(one.name) for one in responses],
+        scale,
+        (left, right),
+        (29 + 24 * len(ends)) * is_tall,
     )
     for ((_, low), (_, high)), row, pair in zip(ends, rows, texts, strict=True):
         middle = min(max(effort, low), high)

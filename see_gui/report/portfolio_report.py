@@ -33,7 +33,7 @@ from see_gui.report.blocks import (
 )
 
 _ON_FIRST_PAGE, _MOST_DRAWN, _MOST_LISTED, _MOST_REMARKS = 18, 16, 200, 25
-_LONG_BACKLOG = 30
+_LONG_BACKLOG, _FIRST_CAUTIONS = 30, 3
 
 
 def _cells(values: Sequence[Any] | Any, write: Callable[[Any], str], count: int) -> list[str]:
@@ -104,12 +104,16 @@ def _tiles(plan: PortfolioPlan) -> Iterator[Tile]:
         )
 
 
+def _readable(cautions: Sequence[str], plan: PortfolioPlan) -> list[str]:
+    return [formats.with_readable_names(one, plan.project.cases.frame) for one in cautions]
+
+
 def _cautions(plan: PortfolioPlan) -> Iterator[str]:
     shown = plan.portfolio.counted
     yield from [basis.SYNTHETIC] * plan.project.cases.is_synthetic
-    if not all(one.estimate.is_supported for one in shown):
-        yield f"{sentences.UNSUPPORTED}: the method does no better than guessing its median."
-    elif doubted := sum(bool(one.estimate.cautions) for one in shown):
+    yield from [f"{sentences.UNSUPPORTED}."] * (not all(one.estimate.is_supported for one in shown))
+    yield from _readable(plan.history_cautions[:_FIRST_CAUTIONS], plan)
+    if doubted := sum(bool(one.estimate.own_cautions) for one in shown):
         yield (
             f"The history is a weak guide to {doubted:,} of the {counted(len(shown), 'project')}. The "
             "reasons follow, under Remarks."
@@ -123,6 +127,13 @@ def _leads_with_dates(plan: PortfolioPlan) -> bool:
     return plan.backlog is not None and len(plan.portfolio.counted) > _LONG_BACKLOG
 
 
+def _asks_for_dates(plan: PortfolioPlan) -> bool:
+    envelope = plan.project.envelope
+    return _leads_with_dates(plan) or bool(
+        plan.backlog and (envelope.capacity or envelope.due or envelope.start)
+    )
+
+
 def _summary(plan: PortfolioPlan) -> Iterator[Block]:
     portfolio, unit, envelope = plan.portfolio, plan.project.cases.unit, plan.project.envelope
     total, count = portfolio.total, len(portfolio.counted)
@@ -133,7 +144,7 @@ def _summary(plan: PortfolioPlan) -> Iterator[Block]:
         odds_sentences.budget_reach(plan),
         odds_sentences.overrides(plan),
     )
-    if _leads_with_dates(plan) or (plan.backlog and (envelope.capacity or envelope.due or envelope.start)):
+    if _asks_for_dates(plan):
         yield Paragraph(odds_sentences.backlog_dates(plan))
     if cautions := list(_cautions(plan)):
         yield Callout("Reasons for caution", cautions)
@@ -158,7 +169,7 @@ def _remarks(plan: PortfolioPlan) -> Iterator[Block]:
     by_remark: dict[str, list[str]] = {}
     for one in plan.portfolio.counted:
         planned, judgement = one.planned, one.planned.judgement
-        said = [*one.estimate.cautions, *filter(None, [planned.notes])]
+        said = [*_readable(one.estimate.own_cautions, plan), *filter(None, [planned.notes])]
         if planned.override:
             said.append(
                 f"Overridden to {formats.exact(one.figure, plan.project.cases.unit)}: {planned.override.reason}."
@@ -196,7 +207,9 @@ def _details(plan: PortfolioPlan) -> Iterator[Block]:
     if set(table.titles) - {"Project", *["Average team"] * (len(shown) > _MOST_DRAWN)}:
         yield from (Heading("Each project by itself"), table)
     if (backlog := plan.backlog) and not _leads_with_dates(plan):
-        yield from (Heading("When it will be done"), Paragraph(odds_sentences.backlog_dates(plan)))
+        yield Heading("When it will be done")
+        if not _asks_for_dates(plan):  # or else the first page has said it
+            yield Paragraph(odds_sentences.backlog_dates(plan))
         yield Figures([drawings.finish_curve(backlog, due)])
     yield from _remarks(plan)
 
@@ -219,6 +232,7 @@ def portfolio_report(
         *(basis.method(project, forecaster, scheduler) if forecaster else ()),
     ]
     limits = [
+        *_readable(plan.history_cautions[_FIRST_CAUTIONS:], plan),
         f"Projects tend to overrun together. The total takes {formats.percent(shared.correlation)} "
         f"of their luck to be shared, {odds_sentences.shared_overrun(shared)}.",
         "One total in five ends outside its 80% range. Projects that are not on the list, and "

@@ -19,6 +19,7 @@ from engine.project.project import Project
 from engine.runtime.memo import Memo
 from engine.runtime.progress import Progress
 from see_gui.core import formats, odds_sentences, sentences
+from see_gui.core.spelling import Spelling
 from see_gui.report import basis, drawings
 from see_gui.report.basis import say
 from see_gui.report.blocks import (
@@ -47,7 +48,9 @@ _LIMITS = (
 
 
 def _about(analogue: Analogue, description: Description) -> str:
-    differs = f"Differs in {', '.join(analogue.differs_in)}" * bool(analogue.differs_in)
+    differs = f"Differs in {', '.join(map(formats.readable, analogue.differs_in))}" * bool(
+        analogue.differs_in
+    )
     return " · ".join(filter(None, [description.text, differs]))
 
 
@@ -56,7 +59,11 @@ class _Writer:
     project: Project
     outlook: Outlook
     odds: Odds
-    unit: str
+    spelling: Spelling
+
+    @property
+    def unit(self) -> str:
+        return self.project.cases.unit
 
     def _headline(self) -> Iterator[Block]:
         outlook, unit, efforts = self.outlook, self.unit, self.outlook.efforts
@@ -133,6 +140,8 @@ class _Writer:
 
     def summary(self, scope: CostOfScope | None, cautions: Sequence[str]) -> Iterator[Block]:
         outlook, estimate, override = self.outlook, self.outlook.estimate, self.outlook.planned.override
+        if title := self.project.title_of(outlook.planned):
+            yield Paragraph(title, is_muted=True)
         yield from self._headline()
         yield from self._verdict(scope)
         if cautions:
@@ -141,7 +150,7 @@ class _Writer:
                 cautions[:_FIRST_CAUTIONS],
             )
         beside = [drawings.joint_cloud(outlook, self.odds, self.unit)] if outlook.cloud else []
-        beside = beside or ([drawings.drivers(estimate, self.unit, HALF)] if estimate.drivers else [])
+        beside = beside or ([drawings.drivers(estimate, self.spelling, HALF)] if estimate.drivers else [])
         curve = drawings.budget_curve(
             outlook.efforts,
             self.unit,
@@ -185,18 +194,23 @@ class _Writer:
     def inputs(self, order: Sequence[str]) -> Iterator[Block]:
         cases, planned = self.project.cases, self.outlook.planned
         known = [profile(cases, cases.column(name)) for name in order if name in planned.inputs]
-        unknown, shown = [name for name in order if name not in planned.inputs], known[:_MOST_INPUTS]
+        unknown, shown = (
+            [formats.readable(name) for name in order if name not in planned.inputs],
+            known[:_MOST_INPUTS],
+        )
         if not known and planned.judgement:
             return
         yield Heading("Inputs")
         columns = {
             "Input": [formats.with_unit(one.column.name, one.column.unit) for one in shown],
             "This project": [
-                one.column.label(sentences.spelled_input(planned.inputs[one.column.name])) for one in shown
+                self.spelling(one.column.name, planned.inputs[one.column.name]) for one in shown
             ],
             "In the history": [
                 counted(len(one.choices), "value") * bool(one.choices)
                 if one.lowest is None
+                else "Yes or no"
+                if one.is_yes_no
                 else f"{formats.an_input(one.lowest)} to {formats.an_input(one.highest)}"
                 for one in shown
             ],
@@ -253,7 +267,7 @@ def project_report(
         estimate_all(project, [planned], forecaster, progress),
     )
     (outlook,) = outlooks(project, [planned], estimates, timings(project, [planned], scheduler, progress))
-    writer, estimate = _Writer(project, outlook, outlook.odds(today), cases.unit), outlook.estimate
+    writer, estimate = _Writer(project, outlook, outlook.odds(today), Spelling(cases)), outlook.estimate
     if forecaster is None or planned.judgement:
         rest = [
             *writer.remarks(),
@@ -268,19 +282,22 @@ def project_report(
     check = sentences.cross_check(others, disagreeing, cases.unit)
     cautions = [
         *[basis.SYNTHETIC] * cases.is_synthetic,
-        *estimate.cautions,
+        *estimate.own_cautions,
+        *estimate.history_cautions,
         *(outlook.duration.cautions if outlook.duration else ()),
     ]
-    cautions += [check] * bool(disagreeing)
+    cautions = [formats.with_readable_names(one, cases.frame) for one in cautions] + [check] * bool(
+        disagreeing
+    )
     scope = CostOfScope.of(forecaster, cases, planned, progress) if planned.terms.budget else None
     details: list[Block] = [*writer.inputs(forecaster.order), *writer.remarks(), Heading("What drives it")]
     details += (
-        [Figures([drawings.drivers(estimate, cases.unit, WIDTH)])]
+        [Figures([drawings.drivers(estimate, writer.spelling, WIDTH)])]
         if outlook.cloud and estimate.drivers
         else []
     )
     if responses := what_if.tornado():
-        details.append(Figures([drawings.tornado(responses, estimate.effort, cases.unit)]))
+        details.append(Figures([drawings.tornado(responses, estimate.effort, writer.spelling)]))
         details.append(
             Paragraph(
                 "Each input goes from a low to a high value in the history, or across the span that was given.",

@@ -100,8 +100,11 @@ class Choice(QComboBox):
         name: str,
         options: Mapping[Any, str] | None = None,
         chosen: Callable[[Any], object] | None = None,
+        longest: int = 18,
     ) -> None:
+        """It is wide enough for an option of `longest` letters."""
         super().__init__()
+        self._longest = longest
         self._values: list[Any] = []
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -123,9 +126,12 @@ class Choice(QComboBox):
         with QSignalBlocker(self):
             self.clear()
             self.addItems(list(options.values()))
-        self.setMinimumContentsLength(min(max(map(len, options.values()), default=6), 18) * 4 // 5)
+        self.setMinimumContentsLength(min(max(map(len, options.values()), default=6), self._longest) * 4 // 5)
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))
         self.show_value(before if before in options else next(iter(options), None))
+
+    def offers(self, value: Any) -> bool:
+        return value in self._values
 
     def show_value(self, value: Any) -> None:
         """Without telling anyone, unlike `choose`."""

@@ -19,6 +19,7 @@ from see_gui.widgets.frame_model import DISPLAY, FOREGROUND, TOOLTIP, FrameModel
 from see_gui.widgets.table import TableView
 
 _VALUES, _GAPS = 3, 4
+_MOST_WRAPPED = 200  # columns, whose names are measured one by one
 
 
 class _ColumnModel(FrameModel):
@@ -32,7 +33,10 @@ class _ColumnModel(FrameModel):
 
     def set_cases(self, cases: CaseBase) -> None:
         self.cases, self._profiles = cases, {}
-        rows = [(c.name, KINDS[c.kind].split()[0], SHORT_ROLES[c.role], "", 0.0) for c in cases.columns]
+        rows = [
+            (formats.readable(c.name), KINDS[c.kind].split()[0], SHORT_ROLES[c.role], "", 0.0)
+            for c in cases.columns
+        ]
         self.set_frame(
             pd.DataFrame(rows, columns=["Column", "Kind", "Role", "Values", "Gaps"]), keep_order=True
         )
@@ -67,6 +71,8 @@ class _Histogram(QStyledItemDelegate):
         model = index.model()
         assert isinstance(model, _ColumnModel)
         bars, area = model.profile_at(index).bars, QRectF(option.rect).adjusted(5, 5, -5, -5)
+        area.setTop(max(area.top(), area.center().y() - 7))  # as tall in a row of two lines
+        area.setHeight(min(area.height(), 14))
         width = area.width() / max(len(bars), 5)
         for place, height in enumerate(bars):
             tall = max(height * area.height(), 1 if height else 0)
@@ -118,6 +124,10 @@ class ColumnPanel(Card):
         self.view.setItemDelegateForColumn(_VALUES, _Histogram(self.view))
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.view.selectionModel().selectionChanged.connect(self._show_selection)
+        self.view.setWordWrap(True)
+        self.view.horizontalHeader().sectionResized.connect(self._wrap_names)
+        self._model.modelReset.connect(self._wrap_names)
+        self._model.filled.connect(self._wrap_names)
 
     @property
     def selected(self) -> list[Column]:
@@ -135,6 +145,18 @@ class ColumnPanel(Card):
         if len(cases.columns) > 40:
             self.view.search.show()
         self._show_selection()
+
+    def _wrap_names(self) -> None:
+        """Names often differ only in their last word, so a long one gets a second line."""
+        model, metrics, usual = (
+            self._model,
+            self.fontMetrics(),
+            self.view.verticalHeader().defaultSectionSize(),
+        )
+        room = self.view.columnWidth(0) - 18
+        for place in range(min(model.rowCount(), _MOST_WRAPPED)):
+            is_long = metrics.horizontalAdvance(model.text(model.index(place, 0))) > room
+            self.view.setRowHeight(place, usual + metrics.height() * is_long)
 
     def select(self, *names: str) -> None:
         self.view.clearSelection()
@@ -160,6 +182,7 @@ class ColumnPanel(Card):
             if columns
             else "Select one or more columns to change them."
         )
-        show_text(self.reason, columns[0].reason if len(columns) == 1 else many)
+        reason = columns[0].reason if len(columns) == 1 else many
+        show_text(self.reason, formats.with_readable_names(reason, self._model.cases.frame))
         self.overrule.setVisible(len(columns) == 1 and columns[0].role in (Role.AFTERWARDS, Role.IGNORED))
         self.selection_changed.emit()

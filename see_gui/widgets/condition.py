@@ -33,7 +33,7 @@ class ConditionEditor(QWidget):
 
     def set_cases(self, cases: CaseBase) -> None:
         self._cases, typed = cases, self.values.currentText()
-        self.column.offer({column.name: column.name for column in cases.columns})
+        self.column.offer({column.name: formats.readable(column.name) for column in cases.columns})
         self._offer_values()
         self.values.setEditText(typed)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtWidgets import QWidget
 
-from see_gui.core.theme import WIDE
+from see_gui.core.theme import CAPTION_GAP, WIDE
 from see_gui.widgets.basics import STRETCH, column, holder, label, row
 
 
@@ -13,7 +13,7 @@ class Figures(QWidget):
         super().__init__()
         self.values = {name: label(look=look, tip=tip) for name, tip in tips.items()}
         self._cells = {
-            name: holder(column(label(name, "muted", tip=tip), (self.values[name], 1), spacing=0))
+            name: holder(column(label(name, "muted", tip=tip), (self.values[name], 1), spacing=CAPTION_GAP))
             for name, tip in tips.items()
         }
         for name, value in self.values.items():

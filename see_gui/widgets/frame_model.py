@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 
 from see_gui.core import formats
 
@@ -30,6 +30,8 @@ _ROOT = QModelIndex()
 
 
 class FrameModel(QAbstractTableModel):
+    filled = Signal()
+
     def __init__(
         self, writers: Mapping[str, Callable[[Any], str]] | None = None, tips: Mapping[str, str] | None = None
     ) -> None:
@@ -59,6 +61,7 @@ class FrameModel(QAbstractTableModel):
             self.redraw()
         else:
             self._rearrange()
+        self.filled.emit()
 
     def redraw(self) -> None:
         if len(self.order) and self.names:
@@ -106,20 +109,31 @@ class FrameModel(QAbstractTableModel):
             codes
         ]
 
-    def value(self, index: Index) -> Any:
-        column = index.column()
+    def _array(self, column: int) -> Any:
         if column not in self._arrays:
             values = self.frame.iloc[:, column]
             self._arrays[column] = values.array if values.dtype.kind == "M" else values.to_numpy()
-        return self._arrays[column][self.order[index.row()]]
+        return self._arrays[column]
 
-    def text(self, index: Index) -> str:
-        value = self.value(index)
+    def value(self, index: Index) -> Any:
+        return self._array(index.column())[self.order[index.row()]]
+
+    def _written(self, column: int, value: Any) -> str:
         return (
             ""
             if value is None or value != value
-            else self.writers.get(self.names[index.column()], formats.cell)(value)
+            else self.writers.get(self.names[column], formats.cell)(value)
         )
+
+    def text(self, index: Index) -> str:
+        return self._written(index.column(), self.value(index))
+
+    def sample(self, column: int, count: int) -> list[str]:
+        """The first texts of a column, and that of its largest number."""
+        values, rows = self._array(column), self.order[:count].tolist()
+        if self._alignments[column] == _RIGHT and len(values):
+            rows.append(int(np.fmax(np.abs(values), 0).argmax()))
+        return [self._written(column, values[row]) for row in rows]
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.order)

@@ -19,6 +19,8 @@ from see_gui.widgets.outputs import choose_output
 
 _FORMATS = {"Excel workbook (*.xlsx)": ".xlsx", "CSV (*.csv)": ".csv"}
 _MEASURED_ROWS, _MEASURED_COLUMNS, _WIDEST = 12, 30, 260
+_FEW_ROWS = 2_000
+_TICK = 20  # the width of a check box in a cell
 
 
 def export_with(parent: QWidget, jobs: JobRunner, name: str, write: Callable[[Path], object]) -> None:
@@ -68,6 +70,7 @@ class TableView(QTableView):
             # To paint itself, a header asks about every cell of a selected column.
             one.setSelectionModel(QItemSelectionModel(model, self))
         model.modelReset.connect(self._fit_new_columns)
+        model.filled.connect(self._widen_for_numbers)
 
     def sizeHint(self) -> QSize:
         return QSize(200, 100)
@@ -77,14 +80,24 @@ class TableView(QTableView):
             self._fitted = self.source.names
             self.fit_columns()
 
+    def _widen_for_numbers(self) -> None:
+        """A word that is cut short can be guessed, and a number cannot. A long table keeps its first widths."""
+        frame = self.source.frame
+        if 0 < len(frame) <= _FEW_ROWS:
+            for column, dtype in enumerate(frame.dtypes.iloc[:_MEASURED_COLUMNS]):
+                if dtype.kind in "fiu" and (width := self.width_for(column)) > self.columnWidth(column):
+                    self.setColumnWidth(column, width)
+
+    def width_for(self, column: int, *, has_ticks: bool = False) -> int:
+        """Of its heading, its first rows and its largest number."""
+        model, width = self.source, self.fontMetrics().horizontalAdvance
+        heading = str(model.headerData(column, Qt.Orientation.Horizontal)).splitlines()
+        cells = (width(text) + _TICK * has_ticks for text in model.sample(column, _MEASURED_ROWS))
+        return max((*map(width, heading), *cells), default=0) + 24
+
     def fit_columns(self) -> None:
-        model, metrics = self.source, self.fontMetrics()
-        for column in range(min(model.columnCount(), _MEASURED_COLUMNS)):
-            texts = [model.text(model.index(n, column)) for n in range(min(model.rowCount(), _MEASURED_ROWS))]
-            texts += str(model.headerData(column, Qt.Orientation.Horizontal)).splitlines()
-            self.setColumnWidth(
-                column, min(max(map(metrics.horizontalAdvance, texts), default=0) + 24, _WIDEST)
-            )
+        for column in range(min(self.source.columnCount(), _MEASURED_COLUMNS)):
+            self.setColumnWidth(column, min(self.width_for(column), _WIDEST))
 
     def selected_block(self) -> tuple[list[int], list[int]]:
         """The frame's rows and columns that the selection touches, in the order shown."""

@@ -58,6 +58,16 @@ def test_shares_of_risk_and_running_totals_are_those_of_normal_sums():
     ]
 
 
+def test_a_total_is_never_below_its_largest_project():
+    def skewed(middle):  # whose calibrated mean is below its curve's own, as it often is
+        return Range(tuple(middle * np.exp(norm.ppf(CHANCES))), 1.1 * middle)
+
+    totals = Totals.simulate([skewed(10), skewed(1_000), skewed(50)], 0, 0)
+    first, second, third = totals.running_at(0.8)
+    assert (second - skewed(1_000).at(0.8), third - second) == pytest.approx((11, 55), rel=0.6)
+    assert (first, totals.expected) == pytest.approx((skewed(10).at(0.8), 1.1 * 1_060))
+
+
 # The 30 years that this seed draws at 0.6 have a correlation of 0.69.
 @pytest.mark.parametrize(("shared", "low", "high"), [(0, 0, 0.1), (0.6, 0.57, 0.81)])
 def test_the_shared_overrun_comes_from_the_history(shared, low, high):

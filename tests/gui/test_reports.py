@@ -21,11 +21,12 @@ from see_gui.core import formats
 from see_gui.report.pages import PAGE_HEIGHT, PAGE_WIDTH, paginate
 from see_gui.report.portfolio_report import portfolio_report
 from see_gui.report.project_report import project_report
-from see_gui.report.sketch import Inset, Label
+from see_gui.report.sketch import BODY, Inset, Label
 from see_gui.report.writing import as_html
 from tests.data import ROOT, project_from, timed_projects
 
 LONG = "Customer data platform consolidation and decommissioning of the legacy billing landscape (wave 2)"
+UNBROKEN = "Kundenbeziehungsmanagementsystemerneuerungsprojektvorstudienabschlussdatenmigration"
 CHINESE = "新一代客户关系管理系统与全渠道营销平台建设项目（第二阶段：数据迁移与上线推广）"
 
 
@@ -43,7 +44,7 @@ def project_in(heading, scale, count):
         f"Release {row} of the billing platform, with a new interface" for row in table.index
     ]
     project = project_from(table.to_csv(index=False), effort=heading)
-    names = [LONG, CHINESE, *(f"Project {number}" for number in range(count))][:count]
+    names = [LONG, UNBROKEN, *(f"Project {number}" for number in range(count))][:count]
     planned = [
         PlannedProject(name, {"Function points": 500.0 - 5 * place}) for place, name in enumerate(names)
     ]
@@ -97,6 +98,12 @@ def test_no_text_collides_leaves_the_page_or_is_cut_off(heading, scale, count):
                 )
                 assert is_apart, (first, second)
         assert report.title.replace(" ", "") in "".join(text for text, *_ in pages[0]).replace(" ", "")
+
+
+def test_chinese_wraps_without_spaces_in_whatever_font_there_is():
+    room = BODY.width(CHINESE) / 2.5
+    lines = BODY.wrap(CHINESE, room)
+    assert ("".join(lines), len(lines) > 2, max(map(BODY.width, lines)) <= room + 1) == (CHINESE, True, True)
 
 
 def test_an_override_leaves_the_history_s_figures_and_gets_its_chance():

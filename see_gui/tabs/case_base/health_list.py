@@ -5,6 +5,7 @@ from functools import partial
 
 from engine.cases.editing import dismiss
 from engine.cases.health import Finding
+from see_gui.core import formats
 from see_gui.core.document import Document
 from see_gui.core.theme import TIGHT
 from see_gui.widgets.banner import Notice
@@ -44,4 +45,5 @@ class HealthList(Card):
             )
         if finding.remedy:
             actions[finding.remedy.label] = partial(edit, "apply a remedy", finding.remedy.apply)
-        return Notice(finding.message, "caution" if finding.is_serious else "note", actions)
+        message = formats.with_readable_names(finding.message, self._document.cases.frame)
+        return Notice(message, "caution" if finding.is_serious else "note", actions)

@@ -55,9 +55,9 @@ class CaseBaseTab(Tab):
         self.plot = EffortPlot()
         self.health = HealthList(self.document, self.table.show_rows)
         left = split(
-            (self.table_card, 350), (split((self.plot, 420), (self.health, 420)), 230), vertical=True
+            (self.table_card, 350), (split((self.plot, 390), (self.health, 380)), 230), vertical=True
         )
-        self.setLayout(column(split((left, 840), (self.columns, 410))))
+        self.setLayout(column(split((left, 770), (self.columns, 480))))
 
         self.columns.kind_chosen.connect(self._set_kind)
         self.columns.role_chosen.connect(self._set_role)
@@ -138,5 +138,5 @@ class CaseBaseTab(Tab):
 
     def _plot_selected(self) -> None:
         names = self.columns.selected_names
-        if len(names) == 1 and self.plot.feature.findText(names[0]) >= 0:
+        if len(names) == 1 and self.plot.feature.offers(names[0]):
             self.plot.feature.choose(names[0])

@@ -95,7 +95,14 @@ class AnalogueTable(TableCard):
             (one.name, np.nan, np.nan, np.nan, np.nan, f"Left out: {one.reason}") for one in planned.left_out
         ]
         rows += [
-            (one.name, one.similarity, one.effort, one.adjusted_effort, one.weight, ", ".join(one.differs_in))
+            (
+                one.name,
+                one.similarity,
+                one.effort,
+                one.adjusted_effort,
+                one.weight,
+                ", ".join(map(formats.readable, one.differs_in)),
+            )
             for one in analogues
         ]
         self._model.cases = [*(one.case for one in planned.left_out), *(one.case for one in analogues)]
@@ -105,18 +112,27 @@ class AnalogueTable(TableCard):
         )
         if any(one.shared_words for one in analogues) or self._document.cases.title_column in planned.inputs:
             words = [", ".join(one.shared_words[:3]) for one in analogues]
-            frame.insert(1 + ("Description" in frame), "Shared words", [""] * len(planned.left_out) + words)
+            # A tracker's items are matched by their words, and projects by their figures.
+            place = (
+                1 + ("Description" in frame)
+                if self._document.cases.fields.are_of_items
+                else len(frame.columns) - 1
+            )
+            frame.insert(place, "Shared words", [""] * len(planned.left_out) + words)
         self._model.set_frame(frame)
-        is_described = "Description" in frame
-        self.view.setColumnWidth(
-            0, 330 if any(one.parents for one in analogues) else 115 if is_described else 200
-        )
-        self.view.setColumnWidth(len(frame.columns) - 1, 80)  # and it stretches from there
-        if is_described:
-            self.view.setColumnWidth(1, 230)
+        self._fit(is_synthetic=any(one.parents for one in analogues))
         count = formats.number(estimate.analogue_count)
         listed = "" if len(analogues) == estimate.analogue_count else f"{len(analogues)} of "
         self.heading.setText(f"Past projects behind it ({listed}{count})")
+
+    def _fit(self, *, is_synthetic: bool) -> None:
+        names, view = self._model.names, self.view
+        widest = 330 if is_synthetic else 150 if "Description" in names else 240
+        view.setColumnWidth(0, min(view.width_for(0, has_ticks=True), widest))
+        view.setColumnWidth(len(names) - 1, 80)  # and it stretches from there
+        for name, width in {"Description": 190, "Shared words": 130}.items():
+            if name in names:
+                view.setColumnWidth(names.index(name), width)
 
     def _described(self, frame: pd.DataFrame) -> pd.DataFrame:
         """With whatever the history can say of them."""

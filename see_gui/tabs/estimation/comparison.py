@@ -9,7 +9,7 @@ from engine.cases.cells import plain_value
 from engine.cases.schema import Role
 from engine.project.planned import PlannedProject
 from see_gui.core import formats
-from see_gui.core.sentences import spelled_input
+from see_gui.core.spelling import YES_NO, Spelling
 from see_gui.core.theme import MARGIN
 from see_gui.widgets.basics import STRETCH, Card, button, column, label, row
 from see_gui.widgets.frame_model import FrameModel
@@ -18,18 +18,20 @@ from see_gui.widgets.table import TableView
 
 def side_by_side(cases: CaseBase, planned: PlannedProject, case: int) -> pd.DataFrame:
     """Features first, then whatever else is known about the past project."""
-    rows = []
+    rows, spelling = [], Spelling(cases)
     for one in sorted(
         (c for c in cases.columns if c.role is not Role.NAME), key=lambda c: c.role is not Role.FEATURE
     ):
         ours, theirs = planned.likely_inputs.get(one.name), plain_value(cases.frame[one.name].iloc[case])
         difference = "" if ours is None or theirs is None else "same" if ours == theirs else "differs"
-        if isinstance(ours, float) and isinstance(theirs, float) and ours != theirs:
+        is_answer = one.role is Role.FEATURE and spelling(one.name, theirs) in YES_NO
+        if isinstance(ours, float) and isinstance(theirs, float) and ours != theirs and not is_answer:
             difference = (
                 formats.factor(ours / theirs) if min(ours, theirs) > 0 else formats.signed(ours - theirs)
             )
-        own = one.label(spelled_input(planned.inputs.get(one.name))) if one.role is Role.FEATURE else ""
-        rows.append((formats.with_unit(one.name, one.unit), own, one.label(formats.cell(theirs)), difference))
+        own = spelling(one.name, planned.inputs.get(one.name)) if one.role is Role.FEATURE else ""
+        past = spelling(one.name, theirs) if is_answer else one.label(formats.cell(theirs))
+        rows.append((formats.with_unit(one.name, one.unit), own, past, difference))
     return pd.DataFrame(rows, columns=["", "This project", "The analogue", "Difference"])
 
 
@@ -45,4 +47,4 @@ class ComparisonDialog(QDialog):
         self.setLayout(
             column((card, 1), row(STRETCH, button("Close", self.accept, look="primary")), margin=MARGIN)
         )
-        self.resize(620, 460)
+        self.resize(880, 500)

@@ -17,7 +17,7 @@ class EstimateView(View):
         self.analogues = AnalogueTable(context, forecasting)
         self._name = ""
         below = split(
-            (split((self.curve, 400), (self.drivers, 550)), 270), (self.analogues, 180), vertical=True
+            (split((self.curve, 370), (self.drivers, 580)), 270), (self.analogues, 180), vertical=True
         )
         self.reasons = OrEmpty(below)
         super().__init__(context, forecasting, holder(column(self.headline, (self.reasons, 1))))
@@ -31,7 +31,7 @@ class EstimateView(View):
         if not self.can_show(estimate is not None) or estimate is None:
             return
         unit = project.cases.unit
-        self.headline.show_estimate(estimate, planned.override, unit, project.conversions)
+        self.headline.show_estimate(estimate, planned.override, project)
         self.curve.show_range(
             estimate.standing(planned.override)[1], unit, keep_budget=planned.name == self._name
         )
@@ -48,7 +48,7 @@ class EstimateView(View):
             )
         for part in (self.drivers, self.analogues):
             part.setHidden(estimate.is_judgement)
-        self.drivers.show_estimate(estimate, unit)
+        self.drivers.show_estimate(estimate, self.spelling)
         self.analogues.show_estimate(estimate, planned)
         self._name = planned.name
         if self.forecasting.failure and self.forecasting.outlook is None:

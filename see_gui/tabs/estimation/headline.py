@@ -2,15 +2,17 @@
 
 from PySide6.QtCore import Qt
 
-from engine.project.conversions import Conversions
 from engine.project.estimate import Estimate
 from engine.project.planned import Override
+from engine.project.project import Project
 from see_gui.core import formats, sentences
-from see_gui.core.theme import TIGHT, WIDE
+from see_gui.core.theme import CAPTION_GAP, TIGHT, WIDE
 from see_gui.tabs.estimation.schedule_figures import ScheduleFigures
 from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import Card, column, label, row, set_look, show_text
 from see_gui.widgets.figures import Figures
+
+_MOST_OF_A_KIND = 4  # of cautions
 
 
 class Headline(Card):
@@ -22,14 +24,13 @@ class Headline(Card):
         self.number.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.figures = Figures(sentences.RANGE_TIPS, "title")
         self.warning, self.cautions = label(look="title"), Notice()
-        top = row(column(self.kind, self.number, spacing=0), (self.figures, 1), spacing=WIDE + 12)
+        top = row(column(self.kind, self.number, spacing=CAPTION_GAP), (self.figures, 1), spacing=WIDE + 12)
         self.schedule = ScheduleFigures()
         super().__init__(self.warning, top, self.schedule, self.basis, self.cautions, spacing=TIGHT)
         self.body.setContentsMargins(16, 8, 16, 10)
 
-    def show_estimate(
-        self, estimate: Estimate, override: Override | None, unit: str, conversions: Conversions
-    ) -> None:
+    def show_estimate(self, estimate: Estimate, override: Override | None, project: Project) -> None:
+        unit, conversions = project.cases.unit, project.conversions
         effort, spread = estimate.standing(override)
         show_text(self.warning, "" if estimate.is_supported else sentences.UNSUPPORTED)
         self.kind.setText(
@@ -60,4 +61,7 @@ class Headline(Card):
                 )
             )
         )
-        self.cautions.say(" ".join(estimate.cautions[:6]))
+        cautions = " ".join(
+            [*estimate.own_cautions[:_MOST_OF_A_KIND], *estimate.history_cautions[:_MOST_OF_A_KIND]]
+        )
+        self.cautions.say(formats.with_readable_names(cautions, project.cases.frame))

@@ -16,12 +16,13 @@ from engine.tables.options import Kind
 from see_gui.charts.axis import shortened
 from see_gui.core import formats
 from see_gui.core.document import Document
+from see_gui.core.spelling import YES_NO
 from see_gui.core.theme import GAP
 from see_gui.widgets.basics import STRETCH, button, clear, column, label, row, set_look, show_text, shrinkable
 
 _AT_FIRST, _AT_A_TIME, _MOST_CHOICES = 8, 20, 500
 _UNKNOWN = "unknown"
-_YES_NO = {"Yes": "1", "No": "0"}
+_YES_NO = {answer: f"{number:.0f}" for answer, number in YES_NO.items()}
 
 
 class Field(QWidget):
@@ -165,5 +166,5 @@ class InputForm(QWidget):
             field.show_problem("")
         except InputError as error:
             field.value = None
-            field.show_problem(f"{error} It counts as unknown.")
+            field.show_problem(formats.with_readable_names(f"{error} It counts as unknown.", [name]))
         self.edited.emit(name, field.value)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
 from engine.errors import InputError, quoted
+from engine.estimation.cautions import in_brief
 from engine.estimation.plan import PortfolioPlan
 from engine.project.planned import PlannedProject
 from engine.project.project import Project
@@ -14,7 +15,7 @@ from see_gui.core.context import Context
 from see_gui.core.document import Document
 from see_gui.core.pending_input import finish_typing
 from see_gui.widgets.basics import Part
-from see_gui.widgets.frame_model import CHECK, DISPLAY, EDIT, FrameModel, Index
+from see_gui.widgets.frame_model import CHECK, DISPLAY, EDIT, TOOLTIP, FrameModel, Index
 from see_gui.widgets.table import TableCard, TableView, export
 
 _TIPS = {
@@ -22,6 +23,7 @@ _TIPS = {
     "Priority": "Type a number: the lowest goes first, and those without one go last, in the order of the list.",
     "Most like": "The analogue that reads most like it. The estimate rests on more than this one.",
     "Which took": "The effort that this past item really took.",
+    "Cautions": "Why the history is a weak guide to this project. Point at a cell to read it in full.",
     "Basis": "The history, or a three-point judgement.",
     "Expected": sentences.RANGE_TIPS["Expected"],
     "Share of risk": "Its part of the uncertainty in the total.",
@@ -31,16 +33,19 @@ _TIPS = {
 }
 _LEADING = (
     "Project",
+    "Title",
     "Priority",
     "50/50",
     "Fits the budget",
     "Done by the date",
+    "Cautions",
     "Share of risk",
     "Running P80",
     "Override",
     "Basis",
 )
-_OF_ITEMS = {"Project": 0, "Title": 195, "50/50": 0, "Most like": 175, "Which took": 0}  # first, and how wide
+_OF_ITEMS = ("Project", "Title", "50/50", "Most like", "Which took")  # these lead in a tracker's backlog
+_WIDTHS = {"Title": 170, "Most like": 175}
 _AMOUNTS = (
     "Which took,50/50,Override,Expected,P10,P80,P90,Running P80,Budget,Deadline,Duration,Duration P10,Duration "
     "P80,Duration P90,Team"
@@ -94,6 +99,8 @@ class _Model(FrameModel):
             and not planned.scenario_of
         ):
             return Qt.CheckState.Checked if planned.is_ticked else Qt.CheckState.Unchecked
+        if role == TOOLTIP and self.names[index.column()] == "Cautions" and self.text(index):
+            return formats.tip(formats.with_readable_names(self.value(index), self._document.cases.frame))
         return self.text(index) if role == EDIT else super().data(index, role)
 
     def setData(self, index: Index, value: Any, role: int = EDIT) -> bool:
@@ -126,7 +133,10 @@ class PortfolioTable(TableCard):
     def show_plan(self, plan: PortfolioPlan) -> None:
         if plan is self.plan:
             return
-        self.plan, table, was_titled = plan, plan.projects_table, "Title" in self.view.source.names
+        self.plan, table, before = plan, plan.projects_table, self.view.source.names
+        estimates = (one.estimate for one in plan.portfolio.outlooks if one.estimate.doubts)
+        briefs = {" ".join(one.own_cautions): in_brief(one).capitalize() for one in estimates}
+        self.view.source.writers["Cautions"] = lambda said: briefs.get(said, said)
         if not any(one.judgement for one in plan.project.planned):
             table = table.drop(columns="Basis")
         table = (
@@ -135,21 +145,15 @@ class PortfolioTable(TableCard):
             .dropna(axis=1, how="all")
         )
         table = table.assign(Priority=table.get("Priority", float("nan")))
+        is_backlog = "Title" in table and plan.project.cases.fields.are_of_items
         order = [
-            name
-            for name in dict.fromkeys((*_OF_ITEMS, *_LEADING) if "Title" in table else _LEADING)
-            if name in table
+            name for name in dict.fromkeys((*_OF_ITEMS * is_backlog, *_LEADING, *table)) if name in table
         ]
-        self.view.source.set_frame(
-            table[order + [name for name in table if name not in order]], keep_order=True
-        )
-        if "Title" not in table:
-            self.view.setColumnWidth(0, max(self.view.columnWidth(0), 170))
-        elif not was_titled:
-            self.view.setColumnWidth(0, self.view.columnWidth(0) + 24)  # for the tick
-            for place, name in enumerate(order):
-                if _OF_ITEMS.get(name):
-                    self.view.setColumnWidth(place, _OF_ITEMS[name])
+        self.view.source.set_frame(table[order], keep_order=True)
+        if order != before:
+            self.view.setColumnWidth(0, min(self.view.width_for(0, has_ticks=True), 240))
+            for name in _WIDTHS.keys() & order:
+                self.view.setColumnWidth(order.index(name), _WIDTHS[name])
 
     def _export(self) -> None:
         """With the total and the inputs."""

@@ -9,7 +9,7 @@ from msgspec.structs import replace as changed
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox, QTabBar
 
-from engine.errors import counted, listed, quoted
+from engine.errors import counted
 from engine.estimation.forecaster import Forecaster
 from engine.estimation.outlook import Timing, timings
 from engine.estimation.plan import PortfolioPlan, estimate_all
@@ -26,7 +26,7 @@ from see_gui.core import formats, odds_sentences, sentences
 from see_gui.core.context import Context
 from see_gui.core.live_result import LiveResult
 from see_gui.core.pending_input import finish_typing
-from see_gui.core.theme import TIGHT, WIDE
+from see_gui.core.theme import CAPTION_GAP, TIGHT, WIDE
 from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.tabs.estimation.portfolio_table import PortfolioTable
 from see_gui.tabs.estimation.term_field import TermField
@@ -73,7 +73,7 @@ class PortfolioView(View):
         )
         self.kind, self.number = label(look="muted"), label(look="figure")
         self.figures, self.chances = Figures(_TIPS, "title"), Figures(_CHANCE_TIPS, "title")
-        self.curve, self.finish_curve = SCurve("Chance of finishing them all within"), FinishCurve()
+        self.curve, self.finish_curve = SCurve("Chance that a budget is enough"), FinishCurve()
         self.budget = self._field(
             "Budget", "For all the ticked projects together.", "budget", self._read_amount
         )
@@ -101,7 +101,7 @@ class PortfolioView(View):
             self.question.addTab(title)
         self.question.currentChanged.connect(lambda _: self.refresh())
         self.verdict, self.cautions = label(wrap=True), Notice()
-        top = row(column(self.kind, self.number, spacing=0), (self.figures, 1), spacing=WIDE)
+        top = row(column(self.kind, self.number, spacing=CAPTION_GAP), (self.figures, 1), spacing=WIDE)
         fields = row(self.budget, self._shared_cell, self.capacity, self.start, self.due)
         headline = Card(
             top,
@@ -119,8 +119,7 @@ class PortfolioView(View):
             part.hide()
         self.chances.show_figures({})
         self.table.view.clicked.connect(self._select)
-        wide = 60 * bool(context.document.cases.title_column)  # for the titles
-        below = split((self.table, 600 + wide), (holder(row(self.curve, self.finish_curve)), 350 - wide))
+        below = split((self.table, 660), (holder(row(self.curve, self.finish_curve)), 290))
         super().__init__(context, forecasting, holder(column(headline, self.cautions, (below, 1))))
 
     def _select(self, index: Index) -> None:
@@ -271,8 +270,5 @@ class PortfolioView(View):
                 part.show_figures({})
             for chart in (self.curve, self.finish_curve):
                 chart.hide()
-        doubted = listed([quoted(one.planned.name) for one in portfolio.counted if one.estimate.cautions], 4)
-        self.cautions.say(
-            problem or (doubted and f"Read the cautions on {doubted} before you rely on the total.")
-        )
+        self.cautions.say(problem or odds_sentences.cautions(plan))
         self.table.show_plan(plan)

@@ -50,7 +50,7 @@ class RecordView(View):
             holder(
                 column(
                     Card(row((self.figures, 1), self.target)),
-                    (split((self.table, 620), (self.chart, 330)), 1),
+                    (split((self.table, 670), (self.chart, 280)), 1),
                 )
             ),
         )

@@ -30,7 +30,7 @@ class TrendView(View):
     def __init__(self, context: Context, forecasting: Forecasting) -> None:
         self.found: LiveResult[Productivity] = LiveResult(context.jobs, "trend", "", forecasting.changed.emit)
         self.measure, self.by = (
-            Choice(name, chosen=lambda _: self.refresh()) for name in ("Size", "Category")
+            Choice(name, chosen=lambda _: self.refresh(), longest=32) for name in ("Size", "Category")
         )
         self.sentence, self.chart = label(wrap=True), ProductivityChart()
         writers = dict.fromkeys(("From", "Median", "To"), formats.amount) | {
@@ -42,15 +42,17 @@ class TrendView(View):
             self.sentence, row(label("Size", "muted"), self.measure, label("By", "muted"), self.by, STRETCH)
         )
         super().__init__(
-            context, forecasting, holder(column(top, (split((self.chart, 540), (self.table, 410)), 1)))
+            context, forecasting, holder(column(top, (split((self.chart, 460), (self.table, 490)), 1)))
         )
 
     def refresh(self) -> None:
         cases = self.document.cases
         if cases is not self._cases:
             self._cases = cases
-            self.measure.offer({one.name: one.name for one in size_columns(cases)})
-            self.by.offer({None: "No category"} | {one.name: one.name for one in groupings(cases)})
+            self.measure.offer({one.name: formats.readable(one.name) for one in size_columns(cases)})
+            self.by.offer(
+                {None: "No category"} | {one.name: formats.readable(one.name) for one in groupings(cases)}
+            )
         size, by = (cases.column(one.value) if one.value else None for one in (self.measure, self.by))
         self.found.follow((cases, size, by), lambda _: productivity(cases, size, by))
         if self.found.failure:

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from see_gui.core.context import Context
+from see_gui.core.spelling import Spelling
 from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.widgets.empty_state import OrEmpty
 
@@ -13,7 +14,15 @@ class View(OrEmpty):
     def __init__(self, context: Context, forecasting: Forecasting, content: QWidget) -> None:
         super().__init__(content)
         self.context, self.document, self.forecasting = context, context.document, forecasting
+        self._spelling = Spelling(self.document.cases)
         self.show_empty("Learning from your history…", "")
+
+    @property
+    def spelling(self) -> Spelling:
+        """Kept while the cases stay the same, since looking through a column at each keystroke would be slow."""
+        if self._spelling.cases is not self.document.cases:
+            self._spelling = Spelling(self.document.cases)
+        return self._spelling
 
     def refresh(self) -> None:
         raise NotImplementedError

@@ -19,6 +19,7 @@ from see_gui.charts.responses import ResponseCurve, Tornado
 from see_gui.core import formats, sentences
 from see_gui.core.context import Context
 from see_gui.core.live_result import LiveResult
+from see_gui.core.spelling import Spelling
 from see_gui.core.wording import DIRECTION_TIP, DIRECTIONS
 from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.tabs.estimation.view import View
@@ -37,11 +38,19 @@ class Findings:
     others: tuple[dict[str, float], list[str]] | None = None
 
 
-def _scenario_table(scenarios: list[PlannedProject], estimates: list[Estimate], unit: str) -> pd.DataFrame:
+def _scenario_table(
+    scenarios: list[PlannedProject], estimates: list[Estimate], spelling: Spelling
+) -> pd.DataFrame:
+    unit = spelling.cases.unit
     names = dict.fromkeys(name for one in scenarios for name in one.inputs)
     differing = [name for name in names if len({one.inputs.get(name) for one in scenarios}) > 1]
     columns = {
-        " ": [formats.with_unit("Estimate", unit), "Against the first", *differing, *sentences.RANGE_TIPS]
+        " ": [
+            formats.with_unit("Estimate", unit),
+            "Against the first",
+            *map(formats.readable, differing),
+            *sentences.RANGE_TIPS,
+        ]
     }
     for one, estimate in zip(scenarios, estimates, strict=True):
         effort, spread = estimate.standing(one.override)
@@ -52,7 +61,7 @@ def _scenario_table(scenarios: list[PlannedProject], estimates: list[Estimate], 
         ]
         columns[one.name] = [
             *figures,
-            *(sentences.spelled_input(one.inputs.get(name)) for name in differing),
+            *(spelling(name, one.inputs.get(name)) for name in differing),
             *sentences.range_figures(spread).values(),
         ]
     return pd.DataFrame(columns)
@@ -74,7 +83,7 @@ def _find(
         effort,
         what_if.tornado(),
         what_if.curve(feature),
-        _scenario_table(scenarios, estimates, project.cases.unit),
+        _scenario_table(scenarios, estimates, Spelling(project.cases)),
     )
     progress.partial(Findings(*parts))
     return Findings(*parts, what_if.cross_check(effort, memo))
@@ -87,7 +96,7 @@ class WhatIfView(View):
         self.findings: LiveResult[Findings] = LiveResult(
             context.jobs, "what if", "Trying other inputs", forecasting.changed.emit
         )
-        self.feature = Choice("Input", chosen=lambda _: self.refresh())
+        self.feature = Choice("Input", chosen=lambda _: self.refresh(), longest=26)
         self.direction = Choice("Direction", DIRECTIONS, self._set_direction)
         self.direction.setToolTip(formats.tip(DIRECTION_TIP))
         self.tornado, self.curve = Tornado(), ResponseCurve("Estimate against", self.feature)
@@ -132,7 +141,7 @@ class WhatIfView(View):
         if forecaster is None:
             self.findings.forget()
         else:
-            self.feature.offer({name: name for name in forecaster.varied})
+            self.feature.offer({name: formats.readable(name) for name in forecaster.varied})
             self._show_direction(forecaster)
             inputs = (forecaster, project.planned, planned.name, self.feature.value, project.cases.unit)
             self.findings.follow(
@@ -141,8 +150,9 @@ class WhatIfView(View):
         found, unit = self.findings.result, project.cases.unit
         if not self.can_show(found is not None, self.findings.failure) or found is None:
             return
-        self.tornado.show_responses(found.tornado, found.effort, unit)
-        self.curve.show_responses([found.curve], found.effort, unit)
+        spelling = self.spelling
+        self.tornado.show_responses(found.tornado, found.effort, spelling)
+        self.curve.show_responses([found.curve], found.effort, spelling)
         self.scenarios.view.source.set_frame(found.scenarios)
         self.scenarios.view.fit_columns()
         others = sentences.cross_check(*found.others, unit) if found.others else "Cross-checking…"
