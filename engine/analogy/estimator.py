@@ -188,7 +188,8 @@ class EffortEstimator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         history = replace(
             history, own_estimate=find_own_estimate(frame, history.effort[history.rows.argsort()])
         )
-        self.model_ = fit_method(method, self.seed, history)
+        self._stages = Memo()
+        self.model_ = fit_method(method, self.seed, history, memo=self._stages)
         self.history_, self._fitted_with, self._calibration = history, (method, self.seed), Memo(1)
         self._columns, self.n_features_in_ = frame.columns, len(frame.columns)
         if _has_names(X) and all(isinstance(name, str) for name in X):
@@ -238,7 +239,7 @@ class EffortEstimator(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         values = self._encode(X)
         estimates = self.model_.predict(values)
         calibration = self._calibration.get(
-            None, lambda: calibrate_method(*self._fitted_with, self.history_, self.model_)
+            None, lambda: calibrate_method(*self._fitted_with, self.history_, self.model_, memo=self._stages)
         )
         return zip(estimates, calibration.spreads(values, estimates), strict=True)
 

@@ -42,7 +42,7 @@ def fit_method(
 
 
 def calibrate_method(
-    method: Method, seed: int, history: History, model: Model, progress: Progress = SILENT
+    method: Method, seed: int, history: History, model: Model, progress: Progress = SILENT, memo: Memo | None = None
 ) -> Calibration:
     is_slow = isinstance(method, Recipe) and method.is_slow
     follows_trend = (
@@ -52,5 +52,5 @@ def calibrate_method(
     )
     fit = partial(fit_method, method, seed)
     return calibrate(
-        history, fit, model.columns, seed, progress, is_slow=is_slow, follows_trend=follows_trend
+        history, fit, model.columns, seed, progress, is_slow=is_slow, follows_trend=follows_trend, memo=memo
     )

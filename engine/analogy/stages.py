@@ -14,7 +14,7 @@ from engine.runtime.arrays import Floats, Ints
 from engine.runtime.memo import Memo, cached_property
 from engine.runtime.progress import SILENT, Progress
 from engine.selection.search import run_search
-from engine.trend.linear_trend import LinearTrend
+from engine.trend.linear_trend import LinearTrend, remembered_trend
 from engine.trend.screening import Screening, screen
 from engine.trend.trend import Trend
 from engine.weighting.importance import Attribution, shap_attribution
@@ -45,9 +45,7 @@ class Stages:
         return history.columns_of(found.front[-1].features)
 
     def _linear_trend_of(self, cases: History) -> LinearTrend:
-        return self.memo.get(
-            (cases.digest, LinearTrend, self.seed), lambda: LinearTrend.fit(cases, self.seed, self.progress)
-        )
+        return remembered_trend(cases, self.memo, self.seed, self.progress)
 
     @cached_property
     def screening(self) -> Screening:

@@ -72,7 +72,7 @@ class Forecaster:
         return replace(
             first,
             calibration=calibrate_method(
-                project.recipe, project.seed, history, pipeline, progress.part(0.3, 1)
+                project.recipe, project.seed, history, pipeline, progress.part(0.3, 1), stages.memo
             ),
         )
 

@@ -20,7 +20,8 @@ from engine.runtime.arrays import Bools, Floats
 from engine.runtime.memo import cached_property
 from engine.runtime.parallel import parallel_map
 from engine.runtime.progress import SILENT, Progress
-from engine.selection.every_size import MOST_FREE, best_single, search_sizes
+from engine.selection.every_size import best_single, search_sizes
+from engine.selection.shortlist import SHORTLIST
 from engine.selection.exact import score_every_subset
 from engine.selection.scoring import Scorer, summarise
 from engine.selection.search import run_search
@@ -34,7 +35,7 @@ _RESAMPLES, _BAND = 200, (0.1, 0.9)
 def _sizes(pinned: int, free: int) -> list[int]:
     """Of the points before the last, which has every feature. One that nearly has is not worth its time."""
     sizes, size = list[int](), max(pinned, 1)
-    while size < pinned + free and size <= pinned + MOST_FREE and (not sizes or size < 0.9 * (pinned + free)):
+    while size < pinned + free and size <= pinned + SHORTLIST and (not sizes or size < 0.9 * (pinned + free)):
         sizes.append(size)
         size = size + 1 if size < _EVERY_SIZE_UP_TO else round(size * _GROWTH)
     return sizes

@@ -31,6 +31,15 @@ LIGHTGBM = {
 }
 _LIGHTGBM_QUIETLY = {"verbosity": -1, "force_row_wise": True, "deterministic": True, "metric": "None"}
 _BLOCK_CELLS = 1_000_000
+_FEWEST_BINS, _USUAL_BINS, _MOST_BINS = 31, 255, 25_500  # of a column, and of all together
+
+
+def _bins_for(matrix: Floats) -> int:
+    """Finding a split takes time for every bin of every column, so very many measured columns get coarser ones."""
+    if matrix.shape[1] * _USUAL_BINS <= _MOST_BINS:
+        return _USUAL_BINS
+    measured = ((matrix > matrix.min(axis=0)) & (matrix < matrix.max(axis=0))).any(axis=0).sum()
+    return int(np.clip(_MOST_BINS // max(measured, 1), _FEWEST_BINS, _USUAL_BINS))
 
 
 def _lightgbm(matrix: Floats, target: Floats, seed: int, progress: Progress) -> Any:
@@ -41,6 +50,7 @@ def _lightgbm(matrix: Floats, target: Floats, seed: int, progress: Progress) -> 
         "feature_pre_filter": False,
         **LIGHTGBM,
         **_LIGHTGBM_QUIETLY,
+        "max_bin": _bins_for(matrix),
     }
     # A handful of cases, or ones that differ in a single case, cannot be split into leaves of three. The model
     # would then be their mean, without a word.

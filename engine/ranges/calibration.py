@@ -22,11 +22,11 @@ from engine.runtime.memo import Memo, cached_property
 from engine.runtime.parallel import parallel_map
 from engine.runtime.progress import SILENT, Progress
 from engine.trend.drift import plausible_times
-from engine.trend.linear_trend import LinearTrend
+from engine.trend.linear_trend import LinearTrend, remembered_trend
 from engine.trend.screening import Screening, Suspect, screen
 
 FEWEST_FOR_PROMISE = 8  # with fewer cases, no error seen so far is rare enough to mark an 80% range
-_MOST_PAIRS, _FEWEST_TESTED = 150_000_000, 2_000  # tested x training cases; a large history tests a sample
+_MOST_PAIRS, _FEWEST_TESTED = 16_000_000, 2_000  # tested x training cases; a large history tests a sample
 _MOST_MASKED = 200  # cases estimated again when the set of unknown inputs changes
 _FEWEST_ALIKE = 12  # errors of cases that knew as much as the project, for those alone to be used
 
@@ -147,12 +147,10 @@ class Folding:
     fit_linear: Callable[[History], LinearTrend]  # which remembers the screening's fits
 
 
-def fold_history(history: History, columns: Ints, seed: int, progress: Progress, *, is_slow: bool) -> Folding:
-    fitted = Memo()
-
-    def fit_linear(cases: History) -> LinearTrend:
-        return fitted.get(cases.digest, lambda: LinearTrend.fit(cases, seed, progress))
-
+def fold_history(
+    history: History, columns: Ints, seed: int, progress: Progress, *, is_slow: bool, memo: Memo | None = None
+) -> Folding:
+    fit_linear = partial(remembered_trend, memo=memo or Memo(), seed=seed, progress=progress)
     screening, values = screen(history, columns, fit_linear), history.values.copy()
     values[np.ix_(screening.kept, columns)] = screening.cases.values
     history = replace(
@@ -175,9 +173,13 @@ def calibrate(
     *,
     is_slow: bool = False,
     follows_trend: bool = False,
+    memo: Memo | None = None,
 ) -> Calibration:
-    """`fit` learns a model from some of the cases, and `columns` are the features that the final one uses."""
-    folding = fold_history(history, columns, seed, progress, is_slow=is_slow)
+    """`fit` learns a model from some of the cases, and `columns` are the features that the final one uses.
+
+    With the `memo` of that one's fit, the history is not screened a second time.
+    """
+    folding = fold_history(history, columns, seed, progress, is_slow=is_slow, memo=memo)
     screening, cases, folds = folding.screening, folding.cases, folding.folds
 
     def run(fold: tuple[Ints, Ints]) -> tuple[Model, Floats]:

@@ -11,8 +11,8 @@ from engine.runtime.arrays import Bools
 from engine.runtime.libraries import lazy_import
 from engine.selection.exact import score_every_subset
 from engine.selection.scoring import Scorer
+from engine.selection.shortlist import SHORTLIST, shortlist
 
-MOST_FREE = 48  # features that are searched among; of more, those that do best alone
 _MOST_ENUMERATED = 9
 
 
@@ -42,9 +42,8 @@ def _steadier(scorer: Scorer, forward: Bools) -> Bools:
 
 def search_sizes(scorer: Scorer, sizes: Sequence[int]) -> list[Bools]:
     """MASE, from a population that holds forward selection's subsets."""
-    if len(scorer.free) > MOST_FREE:
-        alone = scorer.score(scorer.with_pinned(np.eye(len(scorer.free), dtype=bool)))
-        scorer.free = np.sort(scorer.free[np.argsort(alone, kind="stable")[:MOST_FREE]])
+    if len(scorer.free) > SHORTLIST:
+        shortlist(scorer)
     path, pinned = _add_one_by_one(scorer), int(scorer.pinned.sum())
     if pinned:
         scorer.score(scorer.pinned[None])

@@ -23,18 +23,25 @@ _FAR = 1 << 62
 
 @compiled
 def _fill_terms(
-    comparisons: Ints, points: Floats, tables: Floats, case: int, terms: Ints, start: Ints
+    comparisons: Ints, points: Floats, tables: Floats, features: Ints, case: int, terms: Ints, start: Ints
 ) -> None:
-    """Each feature's terms for one case against all, and the keys of the empty subset."""
+    """These features' terms for one case against all, and the keys of the empty subset."""
     count = points.shape[1]
     scratch = np.empty(count)
-    for feature in range(len(comparisons)):
+    for feature in features:
         theirs = to_compare(comparisons[feature], points, tables, feature, case)
         fill_differences(comparisons[feature], points[feature, case], theirs, scratch)
         for other in range(count):
             terms[feature, other] = np.int64(scratch[other] * scratch[other] * _UNIT + 0.5) << CASE_BITS
     for other in range(len(start)):
         start[other] = other if other < count and other != case else _FAR
+
+
+@compiled
+def _add_terms(terms: Ints, features: Ints, keys: Ints) -> None:
+    for feature in features:
+        for other in range(len(keys)):
+            keys[other] += terms[feature, other]
 
 
 @compiled
@@ -77,16 +84,22 @@ def estimate_subsets(
         np.empty(width, np.int64),
         np.empty(width, np.int64),
     )
-    estimates = np.empty((len(subsets), len(cases)))
+    estimates, uses = np.empty((len(subsets), len(cases))), subsets.sum(axis=0)
+    # What all subsets share is added once, and what none has is never worked out.
+    used, shared = np.flatnonzero(uses), np.flatnonzero(uses == len(subsets))
+    is_own = subsets & (uses < len(subsets))
+    own, sizes = np.nonzero(is_own)[1].copy(), is_own.sum(axis=1)
+    ends = np.cumsum(sizes)
     for place, case in enumerate(cases):
-        _fill_terms(comparisons, points, tables, case, terms, start)
+        _fill_terms(comparisons, points, tables, used, case, terms, start)
+        _add_terms(terms, shared, start)
         for subset in range(len(subsets)):
             for other in range(width):
                 keys[other] = start[other]
-            for feature in range(len(comparisons)):
-                if subsets[subset, feature]:
-                    for other in range(width):
-                        keys[other] += terms[feature, other]
+            for entry in range(ends[subset] - sizes[subset], ends[subset]):  # a call here would double the time
+                feature = own[entry]
+                for other in range(width):
+                    keys[other] += terms[feature, other]
             estimates[subset, place] = _estimate(keys, effort, k)
     return estimates
 
@@ -124,12 +137,11 @@ def prune_subsets(
         np.zeros((1 << half, width), np.int64),
         np.zeros((1 << (len(varied) - half), width), np.int64),
     )
+    used = np.concatenate((fixed, varied))
     alive, spent, count = np.arange(len(bounds)), np.zeros(len(bounds)), len(bounds)
     for case in cases:
-        _fill_terms(comparisons, points, tables, case, terms, lower[0])
-        for feature in fixed:
-            for other in range(width):
-                lower[0, other] += terms[feature, other]
+        _fill_terms(comparisons, points, tables, used, case, terms, lower[0])
+        _add_terms(terms, fixed, lower[0])
         _fill_sums(terms, varied[:half], lower)
         _fill_sums(terms, varied[half:], upper)
         kept = 0

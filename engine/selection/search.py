@@ -14,6 +14,7 @@ from engine.selection.exact import enumerate_subsets
 from engine.selection.front import Selection, Subset
 from engine.selection.scoring import MakeScorer, Scorer
 from engine.selection.sequential import all_features, sequential_search
+from engine.selection.shortlist import SHORTLIST, shortlist
 
 # pymoo's bookkeeping for a subset, in a scorer's units of cost. A rule and not a timing, so that every machine
 # chooses alike.
@@ -49,8 +50,9 @@ def run_search(
         enumerate_subsets(scorer)
     else:
         evolve = lazy_import("engine.selection.evolution").evolve
+        founders = shortlist(scorer) if len(scorer.free) > 2 * SHORTLIST else None
         for run in range(search.runs):
-            evolve(scorer, run, single_objective=search.method == "sofs")
+            evolve(scorer, run, single_objective=search.method == "sofs", founders=founders)
     if search.method == "sofs":
         return scorer.selection(front=scorer.front()[-1:])
     return scorer.selection(exact=is_exact)

@@ -116,16 +116,18 @@ def fit_linear(
     variances, noise, case_weights = prior, 0.3 * target.var() + 1e-4, np.ones(len(target))
     for iteration in range(_ITERATIONS):
         progress.check()
-        weighted = matrix * (case_weights / noise)[:, None]
+        # Scaled by the roots of the weights, so that the product is symmetric, which takes half the work.
+        roots = np.sqrt(case_weights / noise)
+        weighted = matrix * roots[:, None]
         belief = np.outer(total, total) / total_doubt + np.diag(np.append(1e-6, 1 / variances[owners]))
-        precision, pull = weighted.T @ matrix + belief, target @ weighted + belief @ expected
+        precision, pull = weighted.T @ weighted + belief, (target * roots) @ weighted + belief @ expected
         covariance = np.linalg.inv(precision)
         coefficients = covariance @ pull
         if iteration == _ITERATIONS - 1:
             break
         residuals, leverage = (
             target - matrix @ coefficients,
-            np.einsum("ij,ij->i", weighted @ covariance, matrix),
+            np.einsum("ij,ij->i", weighted @ covariance, weighted),
         )
         # MacKay's updates: a feature's variance is its squared slopes over how many of them the data determine.
         determined = np.clip(1 - np.diag(covariance)[1:] / variances[owners], 0, 1)
@@ -147,7 +149,7 @@ def fit_linear(
     signs[owners[rises & sizes.may_rise[owners]]] = 1
     low, high = _bounds(np.append(0, signs[owners]), np.append(0, per_log))
     coefficients, of_free = _solve_within(precision, pull, low, high)
-    leverage = np.einsum("ij,ij->i", weighted @ of_free, matrix)
+    leverage = np.einsum("ij,ij->i", weighted @ of_free, weighted)
     return LinearModel(
         design,
         means,

@@ -213,3 +213,7 @@ class LinearTrend:
     def order(self) -> tuple[str, ...]:
         """The features, the most important first."""
         return tuple(self.logs.names[column] for column in np.argsort(-self.importance, kind="stable"))
+
+
+def remembered_trend(cases: History, memo: Memo, seed: int, progress: Progress) -> LinearTrend:
+    return memo.get((cases.digest, LinearTrend, seed), lambda: LinearTrend.fit(cases, seed, progress))

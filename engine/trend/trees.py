@@ -130,19 +130,21 @@ def _sum_profiles(
 ) -> Floats:
     """Two tables of projects x knots: the sum over all trees, and over those marked in `unseen`, if it has rows.
 
-    Where an input is unknown, each tree goes its own way, as often left as its cases did.
+    Where an input is unknown, each tree goes its own way, as often left as its cases did. Alike projects
+    are quickest side by side, and equal ones then share one descent.
     """
     sums, waiting = np.zeros((2, len(values), len(knots))), np.empty((len(knots), 2), np.int64)
+    profile, is_repeat = np.empty(len(knots)), np.zeros(len(values), np.bool_)
+    for project in range(1, len(values)):
+        is_repeat[project] = (values[project] == values[project - 1]).all()
     for tree, root in enumerate(roots):
         for project in range(len(values)):
-            is_unseen = len(unseen) > 0 and unseen[project, tree]
-            node, start, end, depth = root, 0, len(knots), 0
+            node, start, end, depth = root, len(knots) * is_repeat[project], len(knots), 0
             while start < len(knots):
                 feature, left = links[node, _FEATURE], root + links[node, _LEFT]
                 if feature < 0:
                     for knot in range(start, end):
-                        sums[0, project, knot] += numbers[node, _VALUE]
-                        sums[1, project, knot] += numbers[node, _VALUE] * is_unseen
+                        profile[knot] = numbers[node, _VALUE]
                     start, depth = end, depth - 1
                     node, end = waiting[depth, 0], waiting[depth, 1]
                 elif feature == 0:
@@ -158,6 +160,9 @@ def _sum_profiles(
                 else:
                     value = values[project, feature - 1]
                     node = left + (not _goes_left(comparisons[feature], value, numbers[node, _CUT]))
+            for table in range(2 if len(unseen) > 0 and unseen[project, tree] else 1):
+                for knot in range(len(knots)):
+                    sums[table, project, knot] += profile[knot]
     return sums
 
 
@@ -227,12 +232,14 @@ def fit_trees(
 
     def describe(block: slice) -> Floats:
         progress.check()
-        return trees.sums(lesson.cases.values[block], unseen[block])
+        return trees.sums(lesson.cases.values[alike[block]], unseen[alike[block]])
 
+    alike = np.lexsort(lesson.cases.values.T[:_MOST_CANDIDATES]) if len(comparisons) > 1 else np.arange(cases)
     grown = [tree for part in parallel_map(grow, blocks(count, 20_000 // cases)) for tree in part]
     links, numbers = zip(*grown, strict=True)
     roots = np.cumsum([0, *map(len, links[:-1])])
     trees = Trees(comparisons, np.concatenate(links), np.concatenate(numbers), roots, lesson.knots, reliance)
-    total, out_of_bag = np.concatenate(list(parallel_map(describe, blocks(cases, 4_000))), axis=1)
+    sums = np.concatenate(list(parallel_map(describe, blocks(cases, 4_000))), axis=1)
+    total, out_of_bag = sums[:, alike.argsort()]
     line = reliance * lesson.knots
     return trees, total / count + line, out_of_bag / np.maximum(unseen.sum(axis=1), 1)[:, None] + line
