@@ -21,7 +21,7 @@ from tests.data import ROOT
 def test_an_installed_package_gives_a_working_command(tmp_path, source):
     def run(*command, **options):
         return subprocess.run(
-            list(map(str, command)), check=True, capture_output=True, text=True, **options
+            list(map(str, command)), check=True, capture_output=True, encoding="utf-8", **options
         ).stdout
 
     copy, target = tmp_path / "source", tmp_path / "installed"

@@ -42,7 +42,12 @@ def fit_method(
 
 
 def calibrate_method(
-    method: Method, seed: int, history: History, model: Model, progress: Progress = SILENT, memo: Memo | None = None
+    method: Method,
+    seed: int,
+    history: History,
+    model: Model,
+    progress: Progress = SILENT,
+    memo: Memo | None = None,
 ) -> Calibration:
     is_slow = isinstance(method, Recipe) and method.is_slow
     follows_trend = (

@@ -1,5 +1,7 @@
 """Columns that only count rows. They look like identifiers, but the same number soon means another project."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -13,8 +15,11 @@ def serial_numbers(values: pd.Series) -> Floats | None:
         return values.to_numpy() if len(values) and not (values % 1).any() else None
     if not len(values) or values.dtype.kind == "M" or not str(values.iloc[0]).rstrip(".)")[-1:].isdigit():
         return None
-    parts = values.astype("str").str.extract(r"^(\D*)([0-9]{1,9})[.)]?$")
-    return parts[1].to_numpy(dtype=float) if parts[1].notna().all() and parts[0].nunique() == 1 else None
+    texts = values.astype("str").tolist()
+    prefix = re.split(r"\d", texts[0], maxsplit=1)[0]
+    if not all(map(re.compile(rf"{re.escape(prefix)}[0-9]{{1,9}}[.)]?").fullmatch, texts)):
+        return None
+    return np.array([float(text[len(prefix) :].rstrip(".)")) for text in texts])
 
 
 def is_counter(values: pd.Series) -> bool:
@@ -41,14 +46,8 @@ def restarts(values: pd.Series, sources: list[pd.Series]) -> int:
 
     The sources are runs of rows, or the values of another column.
     """
-    numbers = serial_numbers(values)
-    if (
-        numbers is None
-        or len(numbers) < len(values)
-        or values.is_unique
-        or numbers.min() > 1
-        or not is_counter(values)
-    ):
+    numbers = None if values.is_unique else serial_numbers(values)
+    if numbers is None or len(numbers) < len(values) or numbers.min() > 1 or not is_counter(values):
         return 0
     runs = pd.Series(np.cumsum(np.diff(numbers, prepend=np.inf) <= 0))
     for source in (runs, *sources):

@@ -13,6 +13,7 @@ from engine.cases.roles import effort_rivals, guess_roles
 from engine.cases.rows import rows_that_are_not_cases
 from engine.cases.schema import Column, Role
 from engine.errors import InputError, listed, quoted
+from engine.runtime.progress import SILENT, Progress
 from engine.tables.labels import as_text, match_key
 from engine.tables.options import Kind, ReadOptions
 from engine.tables.reader import Table
@@ -60,13 +61,15 @@ def import_cases(
     effort: str | None = None,
     fixed_kinds: frozenset[str] = frozenset(),
     name: str | None = None,
+    progress: Progress = SILENT,
 ) -> CaseBase:
     """Without `effort`, the effort column is guessed, and stays unset if the guess would be a toss-up."""
     cases = untouched(table, source)
     effort = find_column(cases, effort).name if effort is not None else likely_effort(cases)
     if effort in point_columns(cases):
         cases = set_unit(cases, effort, "points")
-    cases = refine_roles(guess_roles(cases, effort, fixed_kinds), name)
+    cases = refine_roles(guess_roles(cases, effort, fixed_kinds, progress.part(0, 0.7)), name)
+    progress.report(0.7, "Looking for unfinished and repeated rows")
     return replace(cases, exclusions=rows_that_are_not_cases(cases))
 
 

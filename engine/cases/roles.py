@@ -17,6 +17,7 @@ from engine.cases.reasons import Reason
 from engine.cases.rows import unfinished_rows
 from engine.cases.schema import Column, Role
 from engine.features.history import FEWEST_CASES
+from engine.runtime.progress import SILENT, Progress
 from engine.tables.options import Kind
 from engine.vocabulary import mentions, names_identifier
 from engine.vocabulary.fields import has_sign
@@ -237,15 +238,21 @@ def leaks_among_features(cases: CaseBase) -> Leaks:
     )
 
 
-def guess_roles(cases: CaseBase, effort: str | None, fixed_kinds: frozenset[str] = frozenset()) -> CaseBase:
+def guess_roles(
+    cases: CaseBase,
+    effort: str | None,
+    fixed_kinds: frozenset[str] = frozenset(),
+    progress: Progress = SILENT,
+) -> CaseBase:
     """Gives every column a role and a reason. Numeric keys become categories, unless their kind is fixed."""
     if effort:
         cases = set_role(cases, [effort], Role.EFFORT, Reason("effort"))
     others = [column for column in cases.columns if column.name != effort]
     roles = _date_roles(cases, others)
-    roles |= _counter_roles(cases, [column for column in others if column.name not in roles])
-    roles |= _identifier_roles(cases, [column for column in others if column.name not in roles])
-    roles |= {c.name: plain_role(c, cases.frame[c.name]) for c in others if c.name not in roles}
+    for rule in progress.part(0, 0.4).over((_counter_roles, _identifier_roles), "Looking for names"):
+        roles |= rule(cases, [column for column in others if column.name not in roles])
+    rest = progress.part(0.4, 0.6).over([c for c in others if c.name not in roles], "Choosing the features")
+    roles |= {column.name: plain_role(column, cases.frame[column.name]) for column in rest}
     cases = with_duration(assign_roles(cases, roles))
     if cases.with_role(Role.GROUP) is None:
         cases = assign_roles(cases, _group_roles(cases, list(cases.features)))
@@ -258,6 +265,7 @@ def guess_roles(cases: CaseBase, effort: str | None, fixed_kinds: frozenset[str]
     ]
     retyped = set_kind(cases, [name for name in keys if name not in fixed_kinds], Kind.CATEGORY)
     cases = replace(retyped, provenance=cases.provenance)  # whole numbers lose nothing that must be put by
+    progress.report(0.7, "Looking for columns that give the effort away")
     return _without_leaks(cases, [column.name for column in cases.features])
 
 

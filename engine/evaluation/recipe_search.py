@@ -21,10 +21,10 @@ from engine.runtime.memo import cached_property
 from engine.runtime.parallel import parallel_map
 from engine.runtime.progress import SILENT, Progress
 from engine.selection.every_size import best_single, search_sizes
-from engine.selection.shortlist import SHORTLIST
 from engine.selection.exact import score_every_subset
 from engine.selection.scoring import Scorer, summarise
 from engine.selection.search import run_search
+from engine.selection.shortlist import SHORTLIST
 from engine.selection.stand_ins import AnalogyStandIn, RidgeStandIn
 
 _EVERY_SIZE_UP_TO, _GROWTH = 6, 1.3  # beyond that size, each point is this much larger than the last

@@ -182,12 +182,14 @@ def _may_be_used(cases: CaseBase, column: Column, table: Table) -> bool:
 
 def _new(origin: Origin, decisions: Decisions, progress: Progress) -> Draft:
     options, effort = decisions.options, decisions.effort
-    sheets = origin.sheets(options, progress)
+    sheets = origin.sheets(options, progress.part(0, 0.35))
     numbers = {effort: Kind.NUMBER} if effort else {}
     options = replace(options, kinds={**options.kinds, **numbers})
-    table, shape = origin.table(options, decisions.shaping, Purpose(effort), progress)
+    table, shape = origin.table(options, decisions.shaping, Purpose(effort), progress.part(0.35, 0.7))
     effort = effort if effort and match_key(effort) in map(match_key, table.kinds) else shape.effort or effort
-    cases = import_cases(table, origin.name, effort, frozenset(options.kinds), shape.name)
+    cases = import_cases(
+        table, origin.name, effort, frozenset(options.kinds), shape.name, progress.part(0.7, 1)
+    )
     cases = with_finished(cases, decisions.finished) if decisions.finished else cases
     for name, role in decisions.roles.items():
         if name != effort:

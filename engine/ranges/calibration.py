@@ -27,6 +27,7 @@ from engine.trend.screening import Screening, Suspect, screen
 
 FEWEST_FOR_PROMISE = 8  # with fewer cases, no error seen so far is rare enough to mark an 80% range
 _MOST_PAIRS, _FEWEST_TESTED = 16_000_000, 2_000  # tested x training cases; a large history tests a sample
+_MOST_TRAINED = 100_000  # cases that a fold learns from. More would barely lower its errors
 _MOST_MASKED = 200  # cases estimated again when the set of unknown inputs changes
 _FEWEST_ALIKE = 12  # errors of cases that knew as much as the project, for those alone to be used
 
@@ -126,13 +127,14 @@ def _within_budget(
     folds: list[tuple[Ints, Ints]], cases: History, budget: int, seed: int
 ) -> list[tuple[Ints, Ints]]:
     """As few of the first folds as hold that many cases."""
+
+    def sample(rows: Ints, most: int) -> Ints:
+        return np.asarray(rows[stratified_sample(cases.effort[rows], min(len(rows), most), seed)])
+
     if budget >= (tested := sum(len(test) for _, test in folds)):
         return folds
     folds = folds[: -(-budget * len(folds) // tested)]
-    return [
-        (train, test[stratified_sample(cases.effort[test], min(len(test), budget // len(folds)), seed)])
-        for train, test in folds
-    ]
+    return [(sample(train, _MOST_TRAINED), sample(test, budget // len(folds))) for train, test in folds]
 
 
 @dataclass(frozen=True, eq=False)

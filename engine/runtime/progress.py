@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
 
 
 class Cancelled(Exception):
@@ -28,6 +30,12 @@ class Progress:
     def report(self, fraction: float, message: str) -> None:
         self.check()
         self.on_report(fraction, message)
+
+    def over(self, items: Sequence[Item], message: str = "") -> Iterator[Item]:
+        """Reports before each item."""
+        for done, item in enumerate(items):
+            self.report(done / len(items), message)
+            yield item
 
     def partial(self, result: object) -> None:
         self.on_partial(result)

@@ -34,7 +34,9 @@ class AnalogyScorer(Scorer):
     def estimates(self, subsets: Bools) -> Floats:
         """Subsets x cases, each case estimated from all the others."""
         count, space, subsets = len(self.cases), self._space, np.ascontiguousarray(subsets)
-        work = count * (int(subsets.sum()) + (self._k + 2) * len(subsets) + 4 * int(subsets.any(axis=0).sum()))
+        work = count * (
+            int(subsets.sum()) + (self._k + 2) * len(subsets) + 4 * int(subsets.any(axis=0).sum())
+        )
         size = count if count * work < _WORTH_THREADS else min(_BLOCK_WORK // work, -(-count // core_count()))
 
         def estimate(block: slice) -> Floats:

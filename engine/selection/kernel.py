@@ -96,7 +96,9 @@ def estimate_subsets(
         for subset in range(len(subsets)):
             for other in range(width):
                 keys[other] = start[other]
-            for entry in range(ends[subset] - sizes[subset], ends[subset]):  # a call here would double the time
+            for entry in range(
+                ends[subset] - sizes[subset], ends[subset]
+            ):  # a call here would double the time
                 feature = own[entry]
                 for other in range(width):
                     keys[other] += terms[feature, other]

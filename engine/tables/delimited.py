@@ -35,10 +35,10 @@ csv.field_size_limit(MAX_FILE_BYTES)
 def _words(data: bytes) -> bytes:
     """The distinct cells that are not ASCII. A table's digits and repeats would drown their language."""
     if b"\0" in data[:1_000] or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data  # UTF-16 cannot be cut at single bytes
+        return data[:_SAMPLE_CHARACTERS]  # UTF-16 cannot be cut at single bytes
     lines = islice((line for line in io.BytesIO(data) if not line.isascii()), 2_000)
     cells = (cell for line in lines for cell in re.split(rb"[,;\t\r\n]", line) if not cell.isascii())
-    return b", ".join(dict.fromkeys(cells)) or data
+    return b", ".join(dict.fromkeys(cells)) or data[:1_000]
 
 
 def decode(data: bytes, encoding: str | None, usual: str | None = None) -> tuple[str, str]:
@@ -106,6 +106,7 @@ def split_text(text: str, separator: str | None = None, progress: Progress = SIL
     if len(separator) != 1 or separator in '"\r\n':
         raise InputError("The separator must be one character, other than a quotation mark.")
     _check_size(text, separator)
+    lines = text.count("\n") + 1
     rows: list[tuple[str, ...]] = []  # unlike lists, the garbage collector soon stops visiting these
     # A quotation mark that is never closed swallows the rest of the file, and this last line with it.
     records, width, written = _records(text + "\n\0", separator), 1, 0
@@ -113,7 +114,7 @@ def split_text(text: str, separator: str | None = None, progress: Progress = SIL
         rows += map(tuple, batch)
         width, written = max(width, *map(len, batch)), written + sum(map(bool, batch))
         check_extent(max(written, len(rows) // 2), width)
-        progress.check()
+        progress.report(min(len(rows) / lines, 1), "Reading the rows")
     if rows.pop() != ("\0",):
         raise InputError(f"Row {len(rows) + 1:,} opens a quotation mark that is never closed.")
     return Sheet.from_rows("", rows, separator)

@@ -142,7 +142,9 @@ def find_layout(sheet: Sheet, options: ReadOptions) -> Layout:
     if sheet.declared is None:
         names_row = sheet.cells[used[header.end - 1]] if header.end else None
         is_merged = np.isin(rows, [area.top for area in sheet.merged if area.right > area.left])
-        others = _other_rows(sheet.cells[rows], filled[rows], names_row, is_merged)
+        # A slice copies nothing, and most tables have no empty row.
+        body = slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] < len(rows) else rows
+        others = _other_rows(sheet.cells[body], filled[body], names_row, is_merged)
         aside |= {reason: rows[places] for reason, places in others.items()}
         rows = np.delete(rows, [place for places in others.values() for place in places])
     if not len(rows):

@@ -30,6 +30,8 @@ from engine.tables.workbook import is_workbook, split_workbook
 from engine.units import WorkingCalendar, split_heading
 from engine.vocabulary import mentions
 
+_READING = "Reading the columns"
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
@@ -123,8 +125,8 @@ def _choose_sheet(sheets: Sequence[Sheet], options: ReadOptions) -> Sheet:
 def _readers(sheet: Sheet, layout: Layout, options: ReadOptions, progress: Progress) -> list[ColumnReader]:
     known, readers = match_columns(layout.names, options.known), []
     names = {column.name for column in known.values()}
-    for heading, unit, place in zip(layout.names, layout.units, layout.columns.tolist(), strict=True):
-        progress.check()
+    columns = list(zip(layout.names, layout.units, layout.columns.tolist(), strict=True))
+    for heading, unit, place in progress.over(columns, _READING):
         reader = ColumnReader(
             # A renamed column may have taken the name that another has in the file.
             f"{heading} (2)" if heading in names and heading not in known else heading,
@@ -186,11 +188,11 @@ def interpret(sheets: Sequence[Sheet], options: ReadOptions, progress: Progress 
 
 
 def read_laid_out(sheet: Sheet, layout: Layout, options: ReadOptions, progress: Progress = SILENT) -> Table:
-    readers = _readers(sheet, layout, options, progress)
-    kinds = {reader.name: _kind(reader, layout) for reader in readers}
+    readers = _readers(sheet, layout, options, progress.part(0, 0.4))
+    kinds = {reader.name: _kind(reader, layout) for reader in progress.part(0.4, 0.7).over(readers, _READING)}
 
-    def surveys(kind: Kind) -> list[Survey]:
-        return [reader.survey for reader in readers if kinds[reader.name] is kind]
+    def surveys(kind: Kind) -> Iterator[Survey]:
+        return progress.muted().over([one.survey for one in readers if kinds[one.name] is kind])
 
     conventions = Conventions(
         sheet.separator,
@@ -198,8 +200,7 @@ def read_laid_out(sheet: Sheet, layout: Layout, options: ReadOptions, progress: 
         frozenset(order for survey in surveys(Kind.DATE) for order in survey.day_evidence[0]),
     )
     readings, written = {}, {}
-    for reader in readers:
-        progress.check()
+    for reader in progress.part(0.7, 1).over(readers, _READING):
         readings[reader.name] = reading = read_column(reader, kinds[reader.name], conventions)
         if len(texts := _written(reader, kinds[reader.name], reading)):
             written[reader.name] = texts

@@ -18,6 +18,7 @@ from engine.runtime.progress import SILENT, Progress
 from engine.trend.member import Lesson
 
 _IN_BAG, _FEWEST_SPLIT, _FEWEST_GROUPS = 0.65, 4, 5
+_MOST_IN_BAG = 50_000  # cases; of a larger history, each tree learns from a smaller share
 _MOST_CANDIDATES = 48  # features tried at a split
 _FEATURE, _LEFT = 0, 1  # a node's links; the right child follows the left, and a leaf's feature is -1
 _CUT, _VALUE = 0, 1  # a node's numbers; an inner node's value is the share of its cases that went left
@@ -126,7 +127,14 @@ def _grow(
 
 @compiled
 def _sum_profiles(
-    comparisons: Ints, links: Ints, numbers: Floats, roots: Ints, values: Floats, knots: Floats, unseen: Bools
+    comparisons: Ints,
+    links: Ints,
+    numbers: Floats,
+    roots: Ints,
+    values: Floats,
+    is_repeat: Bools,
+    knots: Floats,
+    unseen: Bools,
 ) -> Floats:
     """Two tables of projects x knots: the sum over all trees, and over those marked in `unseen`, if it has rows.
 
@@ -134,9 +142,7 @@ def _sum_profiles(
     are quickest side by side, and equal ones then share one descent.
     """
     sums, waiting = np.zeros((2, len(values), len(knots))), np.empty((len(knots), 2), np.int64)
-    profile, is_repeat = np.empty(len(knots)), np.zeros(len(values), np.bool_)
-    for project in range(1, len(values)):
-        is_repeat[project] = (values[project] == values[project - 1]).all()
+    profile = np.empty(len(knots))
     for tree, root in enumerate(roots):
         for project in range(len(values)):
             node, start, end, depth = root, len(knots) * is_repeat[project], len(knots), 0
@@ -182,6 +188,7 @@ class Trees:
             self.numbers,
             self.roots,
             np.ascontiguousarray(logs),
+            np.append(False, (logs[1:] == logs[:-1]).all(axis=1)),
             self.knots,
             unseen,
         )
@@ -196,7 +203,9 @@ def _left_out(lesson: Lesson, count: int, seed: int) -> Bools:
     units = np.arange(len(lesson.target))
     if (groups := lesson.cases.groups) is not None and len(np.unique(groups)) >= _FEWEST_GROUPS:
         units = np.unique(groups, return_inverse=True)[1]
-    pattern = np.tile(np.arange(count) >= _IN_BAG * count, (units.max() + 1, 1))
+    pattern = np.tile(
+        np.arange(count) >= min(_IN_BAG, _MOST_IN_BAG / len(lesson.target)) * count, (units.max() + 1, 1)
+    )
     unseen = np.random.default_rng(seed).permuted(pattern, axis=1)[units]
     unseen[0, unseen.all(axis=0)] = False
     return np.asarray(unseen)
@@ -210,31 +219,27 @@ def fit_trees(
     work = cases * np.clip(len(lesson.cases.features) / 16, 1, 4)
     count, fewest = (
         int(np.clip(200_000 // work, 20, 150)),
-        _FEWEST_SPLIT if cases < 2_000 else max(16, cases // 500),
+        _FEWEST_SPLIT if cases < 2_000 else int(np.clip(cases // 500, 16, _MOST_IN_BAG // 300)),
     )
     comparisons = np.append(ABSOLUTE, lesson.cases.comparisons)
     points = np.ascontiguousarray(np.vstack([lesson.scope, lesson.cases.values.T]))
     unseen = _left_out(lesson, count, seed)
 
+    def grow_one(tree: int) -> tuple[Ints, Floats]:
+        bag = np.flatnonzero(~unseen[:, tree])  # copied, since cases that lie together are quicker to reach
+        own = points.take(bag, axis=1), target[bag], np.arange(len(bag))
+        return _grow(comparisons, *own, fewest, seed % 2**20 * 512 + tree)
+
     def grow(trees: slice) -> list[tuple[Ints, Floats]]:
         progress.check()
-        return [
-            _grow(
-                comparisons,
-                points,
-                target,
-                np.flatnonzero(~unseen[:, tree]),
-                fewest,
-                seed % 2**20 * 512 + tree,
-            )
-            for tree in range(count)[trees]
-        ]
+        return [grow_one(tree) for tree in range(count)[trees]]
 
     def describe(block: slice) -> Floats:
         progress.check()
         return trees.sums(lesson.cases.values[alike[block]], unseen[alike[block]])
 
-    alike = np.lexsort(lesson.cases.values.T[:_MOST_CANDIDATES]) if len(comparisons) > 1 else np.arange(cases)
+    codes = lesson.cases.values[:, ~lesson.cases.is_ordered][:, :_MOST_CANDIDATES].astype(np.float32)
+    alike = np.lexsort(codes.T) if codes.size else np.arange(cases)
     grown = [tree for part in parallel_map(grow, blocks(count, 20_000 // cases)) for tree in part]
     links, numbers = zip(*grown, strict=True)
     roots = np.cumsum([0, *map(len, links[:-1])])

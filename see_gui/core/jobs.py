@@ -18,6 +18,7 @@ from see_gui.core.priority import foreground, give_way
 
 Result = TypeVar("Result")
 _POLL_MS = 60
+_WORTH_SHOWING = 0.25  # seconds; anything quicker would only flicker
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,17 @@ class Job(QThread):
         super().__init__()
         self.setStackSize(STACK_BYTES)
         self.title, self.listeners = title, listeners
-        self.began = time.monotonic()
+        self._began = time.monotonic()
         self.news: tuple[float | None, str] = (None, title)
         self.partials: deque[object] = deque(maxlen=1)
         self.result: object = None
         self.failure: str | None = None
         self.is_dropped = False
         self._work = work
+
+    @property
+    def is_worth_showing(self) -> bool:
+        return bool(self.title) and time.monotonic() - self._began > _WORTH_SHOWING
 
     def _report(self, fraction: float, message: str) -> None:
         self.news = fraction, message

@@ -154,7 +154,13 @@ class ImportDialog(FormDialog):
         self.destination.setVisible(has_history)
         self.resize(min(1160, window.width() - 40), min(660, window.height() - 40))
         self.finished.connect(lambda: jobs.drop("import"))
+        jobs.changed.connect(self._show_progress)
         self._decide()
+
+    def _show_progress(self) -> None:
+        """The window's own progress bar is behind this dialog."""
+        if (job := self._jobs.current.get("import")) and job.is_worth_showing and job.news[0] is not None:
+            self.summary.setText(f"{job.news[1]}… {formats.percent(job.news[0])}")
 
     def _decide(self, **changes: Any) -> None:
         self.decisions, self.draft = replace(self.decisions, **changes), None

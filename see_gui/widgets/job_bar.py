@@ -1,7 +1,5 @@
 """The status line: what is running, how far it is, and Cancel."""
 
-import time
-
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QProgressBar, QWidget
@@ -9,8 +7,6 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from see_gui.core.jobs import JobRunner
 from see_gui.core.theme import MARGIN
 from see_gui.widgets.basics import STRETCH, button, label, row
-
-_WORTH_SHOWING = 0.25  # seconds; anything quicker would only flicker
 
 
 class JobBar(QWidget):
@@ -44,9 +40,8 @@ class JobBar(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        began = time.monotonic() - _WORTH_SHOWING
         self._view = next(
-            (view for view, job in reversed(self._jobs.current.items()) if job.title and job.began < began),
+            (view for view, job in reversed(self._jobs.current.items()) if job.is_worth_showing),
             "",
         )
         fraction, message = self._jobs.current[self._view].news if self._view else (0.0, self._remark)

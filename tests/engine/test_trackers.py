@@ -173,7 +173,7 @@ def test_every_hour_counts_once_whatever_the_parents(rows, level):
 
 
 def test_parts_are_one_history_together_or_in_turn(precedent, write, tmp_path):
-    header, *rows = (TRACKERS / "jira-subtasks.csv").read_text().splitlines()
+    header, *rows = (TRACKERS / "jira-subtasks.csv").read_text(encoding="utf-8").splitlines()
     first = write("1.csv", "\n".join([header, *rows[:13]]))
     second = write("2.csv", "\n".join([header + ",Labels", *(row + ",ui" for row in rows[13:])]))
     again = write("3.csv", "\n".join([header, *rows[10:]]))

@@ -74,5 +74,7 @@ def test_without_a_screen_the_app_points_to_the_command_line():
         for name, value in os.environ.items()
         if "DISPLAY" not in name and name != "QT_QPA_PLATFORM"
     }
-    done = subprocess.run([sys.executable, "main.py"], cwd=ROOT, env=bare, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "main.py"], cwd=ROOT, env=bare, capture_output=True, encoding="utf-8"
+    )
     assert (done.returncode, "precedent --help" in done.stderr) == (2, True)

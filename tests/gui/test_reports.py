@@ -142,7 +142,7 @@ def test_the_command_needs_no_screen(tmp_path):
 
     def report(*options):
         command = [sys.executable, ROOT / "main.py", "report", path, tmp_path / "r.pdf", "--json", *options]
-        return subprocess.run(command, env=bare, capture_output=True, text=True, check=False)
+        return subprocess.run(command, env=bare, capture_output=True, encoding="utf-8", check=False)
 
     assert json.loads(report().stdout)["files"] == [str(tmp_path / "r.pdf")]
     written = (tmp_path / "r.pdf").read_bytes()
