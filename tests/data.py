@@ -172,3 +172,13 @@ def project_from(origin, project=None, destination=None, **decisions):
     draft = drafted(origin, project, destination, **decisions)
     assert not draft.table.questions
     return draft.project
+
+
+def spring_backlog(path, count):
+    """The Jira export of Spring, with its first items open again and without their time."""
+    table = pd.read_csv(DATA / "tasks/jira-spring-1.csv", dtype=str, header=None, keep_default_na=False)
+    for place, name in table.iloc[0].items():
+        if name in ("Status", "Resolution", "Resolved", "Log Work") or name.endswith("Time Spent"):
+            table.loc[1:count, place] = "Open" if name == "Status" else ""
+    table.to_csv(path, header=False, index=False)
+    return path

@@ -24,6 +24,7 @@ from engine.project.project import Project
 from engine.recipe import title_of
 from engine.runtime.arrays import Floats
 from engine.runtime.memo import cached_property
+from engine.runtime.parallel import parallel_map
 from engine.runtime.progress import SILENT, Progress
 
 
@@ -44,15 +45,18 @@ def estimate_all(
     forecaster: Forecaster | None,
     progress: Progress = SILENT,
 ) -> list[Estimate]:
-    estimates = []
-    for done, one in enumerate(planned):
-        progress.report(done / len(planned), "Estimating every planned project")
+    def estimate(one: PlannedProject) -> Estimate:
+        progress.check()
         if (stored := project.current_estimate(one)) and stored.range:
-            estimates.append(stored)
-        elif forecaster:
-            estimates.append(forecaster.estimate(project, one, progress))
-        else:
+            return stored
+        if forecaster is None:
             raise InputError(f"{one.name} has no judgement yet, and the history cannot estimate it.")
+        return forecaster.estimate(project, one, progress.muted())
+
+    estimates = []
+    for found in parallel_map(estimate, planned):
+        estimates.append(found)
+        progress.report(len(estimates) / len(planned), "Estimating every planned project")
     return estimates
 
 

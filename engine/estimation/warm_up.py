@@ -1,9 +1,11 @@
 """Load the compiled loops, or compile them on the first start, before anyone is waiting for them."""
 
 import numpy as np
+import pandas as pd
 
 from engine.analogy.pipeline import fit_pipeline
 from engine.features.history import History
+from engine.features.kinds.text import with_prose
 from engine.ranges.spread import CHANCES, Spread, error_quantiles
 from engine.recipe import DEFAULT_RECIPE, RECIPES, Search
 from engine.runtime.libraries import lazy_import
@@ -19,8 +21,8 @@ def warm_up(progress: Progress) -> None:
     pipeline.space.differences(history.values[0], np.arange(2))
     Spread(error_quantiles(random.random(8)), 1).factors(CHANCES)
     run_search(history, Search(method="exact"), 0, progress)
-    # For a history with titles, and for the second opinion. They take a second, so they come last.
-    progress.check()
-    lazy_import("sklearn.feature_extraction.text")
-    progress.check()
+    # Titles and the second opinion need scikit-learn, which takes a second to load, so they come last.
+    titles = with_prose(pd.DataFrame({"Title": ["first item", "second item", "third item"]}), ["Title"])
+    worded = History.of(titles, [1, 2, 3])
+    fit_pipeline(RECIPES[DEFAULT_RECIPE], worded, 0, progress).predict(worded.values, progress)
     lazy_import("sklearn.ensemble")

@@ -97,3 +97,20 @@ def _add_terms(
     else:  # one minus the grey relational coefficient
         for case in range(len(total)):
             total[case] += weight * (differences[case] - least) / (differences[case] + damping)
+
+
+@compiled
+def cosine_differences(
+    queries: tuple[Ints, Ints, Floats], by_term: tuple[Ints, Ints, Floats], count: int, texts: Ints
+) -> Floats:
+    """Queries x these of `count` texts: one minus the cosine, squared. The unit vectors come as sparse rows."""
+    (starts, terms, weights), (term_starts, holders, held) = queries, by_term
+    apart, cosines = np.empty((len(starts) - 1, len(texts))), np.empty(count)
+    for query in range(len(apart)):
+        cosines[:] = 0
+        for entry in range(starts[query], starts[query + 1]):
+            for use in range(term_starts[terms[entry]], term_starts[terms[entry] + 1]):
+                cosines[holders[use]] += weights[entry] * held[use]
+        for place, text in enumerate(texts):
+            apart[query, place] = (1 - cosines[text]) ** 2
+    return apart

@@ -63,7 +63,7 @@ class Calibration:
     estimates: Floats  # of the folds' tested cases
     medians: Floats  # of the cases that each was estimated from
     is_in_time_order: bool
-    _masked: Memo = field(default_factory=lambda: Memo(64))
+    _masked: Memo = field(default_factory=lambda: Memo(1_024))
 
     @cached_property
     def tested(self) -> Ints:

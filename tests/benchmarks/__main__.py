@@ -8,7 +8,7 @@ from importlib import import_module
 from tests.benchmarks.harness import MISSED, with_tables
 from tests.data import ROOT
 
-SPEED = ("selection", "engine_speed", "interfaces", "window")
+SPEED = ("selection", "engine_speed", "interfaces", "window", "scale")
 STUDIES = (
     "accuracy",
     "ranges",
@@ -22,7 +22,7 @@ STUDIES = (
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument(
-    "names", nargs="*", help=f"{', '.join((*SPEED, *STUDIES))} or bundle; default: the first four"
+    "names", nargs="*", help=f"{', '.join((*SPEED, *STUDIES))} or bundle; default: the first five"
 )
 parser.add_argument("--write", action="store_true")
 arguments = parser.parse_args()

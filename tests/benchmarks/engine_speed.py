@@ -71,8 +71,14 @@ def on_cesaw():
 
 def plain_model(cases):
     design, mean, spread = Design.of(cases), cases.effort.mean(), cases.effort.std()
-    model = lightgbm.LGBMRegressor(**LIGHTGBM, feature_pre_filter=False, verbosity=-1)
-    return model.fit(design.coarse_matrix(cases.values), (cases.effort - mean) / spread), design, mean, spread
+    for leaf in range(np.clip(len(cases) // 3, 1, 3), 0, -1):  # until the cases can be split
+        model = lightgbm.LGBMRegressor(
+            **LIGHTGBM | {"min_data_in_leaf": leaf}, feature_pre_filter=False, verbosity=-1
+        )
+        model.fit(design.coarse_matrix(cases.values), (cases.effort - mean) / spread)
+        if model.feature_importances_.any():
+            break
+    return model, design, mean, spread
 
 
 def plain_arm(recipe, train, new):
@@ -95,7 +101,7 @@ def plain_arm(recipe, train, new):
             -np.sqrt(((cases.values - project) / np.ptp(train.values, axis=0)) ** 2 @ weights / weights.sum())
         )
         nearest = np.argsort(-similarity, kind="stable")[: np.clip((similarity >= 0.85).sum(), 3, 1_000)]
-        if len(nearest) < 6:
+        if not np.ptp(cases.effort[nearest]):
             yield np.average(cases.effort[nearest], weights=similarity[nearest])
         else:
             model, design, mean, spread = plain_model(local := cases.take(np.sort(nearest)))

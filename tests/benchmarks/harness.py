@@ -8,7 +8,7 @@ import time
 import numpy as np
 import pandas as pd
 
-from tests.data import DATA, ROOT, projects
+from tests.data import DATA, ROOT, projects, spring_backlog, timed_projects
 
 MISSED = "**missed**"
 
@@ -83,19 +83,29 @@ def in_new_process(*arguments):
     return float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e9, "".join(output)
 
 
+def wide_table(random, rows=1_000, columns=1_000):
+    """Only x0 and x1 matter."""
+    wide = pd.DataFrame(random.lognormal(3, 0.7, (rows, columns)).round(1)).add_prefix("x")
+    return wide.assign(Effort=(wide["x0"] * wide["x1"] ** 0.5 * random.lognormal(2, 0.4, rows)).round())
+
+
 def histories(folder):
     """Each history's title and file. The generated ones are new in every run, so nothing can be tuned to them."""
     random = np.random.default_rng()
-    features, effort = projects(int(random.integers(100, 400)), seed=int(random.integers(2**31)), gaps=0.05)
-    features.assign(Effort=effort).to_csv(folder / "fresh.csv", index=False)
-    wide = pd.DataFrame(random.lognormal(3, 0.7, (1_000, 1_000)).round(1)).add_prefix("x")
-    wide.assign(Effort=(wide["x0"] * wide["x1"] ** 0.5 * random.lognormal(2, 0.4, 1_000)).round()).to_csv(
-        folder / "wide.csv", index=False
+    count, seed = int(random.integers(100, 400)), int(random.integers(2**31))
+    finished = np.datetime64("2015-01-01") + random.integers(3_650, size=count)
+    fresh = (
+        timed_projects(count, seed)
+        .assign(Finished=finished)
+        .join(projects(count, seed, gaps=0.05)[0].iloc[:, 1:])
     )
+    fresh.to_csv(folder / "fresh.csv", index=False)
+    wide_table(random).to_csv(folder / "wide.csv", index=False)
     return {
         "15 cases": DATA / "kemerer.arff",
         "Fresh, 100 to 400": folder / "fresh.csv",
         "499": DATA / "china.arff",
+        "Jira, 100 open": spring_backlog(folder / "jira.csv", 100),
         "SiP": DATA / "Sip-task-info.csv",
         "CESAW": DATA / "CESAW_task_fact.csv",
         "1,000 x 1,000": folder / "wide.csv",

@@ -10,6 +10,7 @@ from pymoo.operators.crossover.pntx import TwoPointCrossover
 from pymoo.operators.mutation.bitflip import BitflipMutation
 from pymoo.operators.sampling.rnd import BinaryRandomSampling
 from pymoo.optimize import minimize
+from sklearn.ensemble import RandomForestRegressor
 from sklearn.neighbors import NearestNeighbors
 
 from engine import select_features
@@ -17,7 +18,7 @@ from engine.evaluation.recipe_search import RecipeSearch
 from engine.features.history import History
 from engine.recipe import RECIPES, Search
 from engine.runtime.progress import Progress
-from tests.benchmarks.harness import TARGETS, figure, timed
+from tests.benchmarks.harness import TARGETS, figure, timed, wide_table
 from tests.data import imported, suite_set
 
 
@@ -93,11 +94,26 @@ def recipes_front(name, history, baseline):
         )
 
 
+def wide():
+    features = wide_table(np.random.default_rng())
+    effort = features.pop("Effort")
+    theirs, _ = timed(lambda: RandomForestRegressor(random_state=0).fit(features, np.log(effort)))
+    ours, found = timed(lambda: select_features(features, effort))
+    is_found = found.best_up_to(2).features == ("x0", "x1")
+    return figure(
+        "MASE on a fresh table of 1,000 x 1,000",
+        f"{ours / theirs:.2f}x one default forest's fit ({ours:.1f} s against {theirs:.1f} s); "
+        f"{'finds' if is_found else 'misses'} the two features that matter",
+        "at most 0.5x",
+        ours <= theirs / 2 and is_found,
+    )
+
+
 def report():
     yield TARGETS
-    baseline, row = compare("maxwell", 15, may_enumerate=False)
+    baseline, row = compare("maxwell", 30, may_enumerate=False)
     yield row
-    yield compare("nasa93", 15, may_enumerate=False)[1]
+    yield compare("nasa93", 30, may_enumerate=False)[1]
     yield compare("desharnais", 100)[1]
     of_china, row = compare("china", 100)
     yield row
@@ -108,6 +124,7 @@ def report():
         "at most 4x",
         seconds <= 4 * baseline,
     )
+    yield wide()
     select_features(*suite_set("kemerer"), recipe="recommended")  # loads the compiled code
     yield from recipes_front("maxwell", History.of(*suite_set("maxwell")), baseline)
     yield from recipes_front("china", History.of(*suite_set("china")), of_china)

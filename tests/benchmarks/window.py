@@ -4,6 +4,7 @@ import json
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -70,7 +71,9 @@ def use_everything(path, folder):
     )
     measure("The first estimate", estimation, lambda: estimation().estimate is not None)
     tab = estimation()
-    measure("Its ranges and checks", estimation, lambda: not window.jobs.current)
+    measure("Its range", estimation, lambda: tab.estimate is not None and tab.estimate.range is not None)
+    measure("Its duration, or its backlog", estimation, lambda: not window.jobs.current)
+    tab.pages.show_page("Estimate")
     while window.jobs.current:
         QApplication.processEvents()
         time.sleep(0.01)
@@ -89,7 +92,12 @@ def use_everything(path, folder):
             lambda step=step: number.editor.setText(str(20 + 7 * step)),
             lambda: tab.estimate is not None,
         )
-    measure("What if", lambda: tab.pages.show_page("What if"))
+    measure(
+        "What if", lambda: tab.pages.show_page("What if"), lambda: tab.pages.currentWidget().findings.result
+    )
+    measure("Its second opinion", estimation)
+    for page in ("Odds", "Portfolio", "Trend", "Track record"):
+        measure(page, partial(tab.pages.show_page, page))
     measure(
         "Report",
         lambda: make_report(
@@ -100,6 +108,7 @@ def use_everything(path, folder):
             [Path(folder, "report.pdf")],
         ),
     )
+    measure("Refresh", window.files.imports.refresh)
     measure("Show the case base", cases)
     model = cases().table.source
     effort = [c.role for c in document.cases.columns].index("effort")
@@ -135,6 +144,8 @@ def report():
         runs = [in_new_process("-m", __name__, path) for path in files.values()]
     results, cancels = zip(*(json.loads(output) for _, _, output in runs), strict=True)
 
+    cesaw = list(files).index("CESAW")
+
     def cell(seconds, stall):
         typical = np.median(seconds) if len(seconds) > 2 else max(seconds)
         return f"{f'>{PATIENCE}' if typical > PATIENCE else f'{typical:.2f}'} ({1000 * stall:.0f})"
@@ -142,7 +153,7 @@ def report():
     yield heading("Seconds (longest stall, ms)", *files)
     yield from (line(name, *(cell(*one[name]) for one in results)) for name in results[0])
     yield TARGETS
-    for title, chosen, target in (("up to 500 cases", results[:3], 50), ("on CESAW", results[4:5], 150)):
+    for title, chosen, target in (("up to 500 cases", results[:3], 50), ("on CESAW", [results[cesaw]], 150)):
         typical = max(1000 * np.median(one["Change an input"][0]) for one in chosen)
         yield figure(f"Change an input, {title}", f"{typical:.0f} ms", f"{target} ms", typical <= target)
     for title, is_loading, target in (
@@ -158,7 +169,7 @@ def report():
         yield figure(title, f"{stall:.0f} ms", f"{target} ms", stall <= target)
     slowest = max(seconds for one in cancels for seconds in one)
     yield figure("Cancel frees the window", f"{1000 * slowest:.0f} ms", "500 ms", slowest <= 0.5)
-    yield figure("Peak memory on CESAW", f"{runs[4][1]:.2f} GB", "1.5 GB", runs[4][1] <= 1.5)
+    yield figure("Peak memory on CESAW", f"{runs[cesaw][1]:.2f} GB", "1.5 GB", runs[cesaw][1] <= 1.5)
 
 
 if __name__ == "__main__":

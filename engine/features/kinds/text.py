@@ -7,7 +7,6 @@ import threading
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise, starmap
 from math import hypot, log
 from typing import Any, Self
 from weakref import WeakValueDictionary
@@ -16,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError, listed, quoted
+from engine.features.differences import cosine_differences
 from engine.features.feature import FEATURE_KINDS, Difference, Feature, ModelColumns, factorize
 from engine.features.history import History
 from engine.features.kernel_codes import OWN
@@ -60,6 +60,11 @@ def with_prose(frame: pd.DataFrame, names: Collection[str] | None) -> pd.DataFra
     if absent := [quoted(name) for name in names if name not in frame]:
         raise InputError(f"There is no text column {listed(absent)}.")
     return frame.assign(**{name: as_prose(frame[name]) for name in names}) if names else frame
+
+
+def _in_one_type(starts: Ints, places: Ints, weights: Floats) -> tuple[Ints, Ints, Floats]:
+    """scipy chooses the width of its integers, and each would be compiled for."""
+    return starts.astype(np.int32, copy=False), places.astype(np.int32, copy=False), weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,12 +113,10 @@ class Vectors:
 
     def __call__(self, ours: Floats, theirs: Floats) -> Floats:
         """How they differ; `theirs` are of the history. Squared, since a cosine of a third is already a close match."""
-        queries, places = self.of(ours), theirs.astype(int)
-        apart = np.empty((len(ours), len(theirs)))
-        for row, span in zip(apart, starmap(slice, pairwise(queries.indptr)), strict=True):
-            row[:] = (self._by_term[queries.indices[span]].T @ queries.data[span])[places]
-        np.subtract(1, apart, out=apart)
-        return np.square(apart, out=apart)
+        rows, columns = ((one.indptr, one.indices, one.data) for one in (self.of(ours), self._by_term))
+        return cosine_differences(
+            _in_one_type(*rows), _in_one_type(*columns), len(self.feature.texts), theirs.astype(np.int64)
+        )
 
     def shared_words(self, ours: float, theirs: Floats) -> list[dict[str, float]]:
         """For each of theirs: the words that both have, each with its part of the cosine. "The" is not worth naming."""
