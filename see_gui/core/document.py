@@ -26,15 +26,6 @@ class _Edit(QUndoCommand):
         super().__init__(label)
         self.document, self.before, self.after, self.series = document, document.project, after, series
 
-    def id(self) -> int:
-        return 1
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, _Edit) or self.series is None or other.series != self.series:
-            return False
-        self.after = other.after
-        return True
-
     # Results are not undone: each knows what it was made from, and is current again when that returns.
     def redo(self) -> None:
         self.document.record(lambda now: replace(self.after, results=now.results))
@@ -86,8 +77,19 @@ class Document(QObject):
             self.refused.emit(str(error))
             return False
         if after.differs_from(self.project):
-            self.undo_stack.push(_Edit(self, label, after, series))
+            self._push(_Edit(self, label, after, series))
         return True
+
+    def _push(self, edit: _Edit) -> None:
+        """Not through Qt's `mergeWith`: PySide never frees a merged command, nor the projects that it holds."""
+        stack = self.undo_stack
+        last = None if stack.canRedo() else stack.command(stack.index() - 1)
+        if isinstance(last, _Edit) and edit.series is not None and edit.series == last.series:
+            last.after = edit.after
+            last.redo()
+            stack.indexChanged.emit(stack.index())
+        else:
+            stack.push(edit)
 
     def edit_cases(self, label: str, change: Callable[[CaseBase], CaseBase]) -> bool:
         return self.edit(label, lambda project: project.with_cases(change(project.cases)))

@@ -15,6 +15,7 @@ from engine.project.planned import PlannedProject
 from engine.project.project import Project
 from engine.runtime.memo import Memo
 from engine.runtime.progress import SILENT
+from see_gui.core.headless import quiet_harmless_warnings
 from see_gui.report.portfolio_report import portfolio_report
 from see_gui.report.project_report import project_report
 from see_gui.report.writing import write_report
@@ -42,6 +43,7 @@ def run(arguments: Namespace) -> str:
     planned = None if arguments.project is None else _named(project, arguments.project)
     if sys.platform == "linux":  # elsewhere Qt finds its fonts only through the system's own platform
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    quiet_harmless_warnings()
     _application = QGuiApplication.instance() or QGuiApplication(sys.argv[:1])
     fitted = fit_for(project, [planned] if planned else project.planned)
     report = (

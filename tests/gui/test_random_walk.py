@@ -2,12 +2,15 @@
 
 import gc
 import os
+import weakref
 from collections import Counter
+from dataclasses import replace
 
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QHeaderView
 
 from engine.project.project import Project
+from engine.runtime.libraries import lazy_import
 from see_gui.core.document import Document
 from see_gui.core.theme import theme
 from see_gui.widgets import prompts
@@ -27,6 +30,7 @@ def left_after_closing(user):
 
 
 def test_a_random_walk(example, caplog, monkeypatch):
+    lazy_import("shap", quietly=True)  # it keeps a traceback, and so the first job that would import it
     walker, failures, left = Walker(example, SEED), [], []
     for name in ("choose", "file_to_open", "files_to_open", "file_to_save"):
         monkeypatch.setattr(prompts, name, getattr(walker, name))
@@ -48,6 +52,21 @@ def test_a_random_walk(example, caplog, monkeypatch):
         text for text in [*failures, *(record.getMessage() for record in caplog.records)] if "failed" in text
     ]
     for widgets, kept in left:
-        assert (kept[Document], kept[Project]) <= (before[Document], before[Project])
+        assert not [kind for kind in (Document, Project, QHeaderView) if kept[kind] > before[kind]]
         assert widgets.total() <= left[0][0].total(), widgets - left[0][0]
-    assert left[-1][1].total() < left[-2][1].total() + 20_000
+    assert left[-1][1].total() < left[-2][1].total() + 5_000
+
+
+def test_keystrokes_are_one_undo_step_and_keep_no_project_alive(example):
+    document = example.document
+    first, gone = document.project.seed, weakref.ref(document)
+    for seed in (5, 6, 7):
+        document.edit("type", lambda project, seed=seed: replace(project, seed=seed), "seed")
+    assert (document.undo_stack.count(), document.project.seed) == (1, 7)
+    document.undo_stack.undo()
+    assert document.project.seed == first
+    document.undo_stack.redo()
+    assert document.project.seed == 7
+    del document
+    left_after_closing(example)
+    assert gone() is None
