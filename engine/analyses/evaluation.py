@@ -132,7 +132,8 @@ def evaluation_tables(found: Evaluation) -> dict[str, pd.DataFrame]:
     estimates = {"Project": found.names, "Actual": found.actual} | {
         title_of(one.name): one.estimates for one in found.scores
     }
-    notes = [f"Protocol: {found.protocol}.", found.verdict, found.drift]
+    unfinished = "Not finished: these are the scores of some of the splits only." * (not found.is_finished)
+    notes = [f"Protocol: {found.protocol}.", unfinished, found.verdict, found.drift]
     tables = {
         "Ranking": ranking_table(found),
         "Ablation": ablation_table(found),

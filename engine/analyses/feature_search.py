@@ -101,4 +101,7 @@ def feature_search_tables(found: FeatureSearch) -> dict[str, pd.DataFrame]:
         {"Feature": name, "Share chosen": share} for name, share in (nested.chosen if nested else {}).items()
     ]
     tables: dict[str, list[Any]] = {"Front": front, "Baselines": baselines, "How often chosen": chosen}
+    tables["Search"] = [
+        {"Search": found.selection.describe() + " It is not finished." * (not found.is_finished)}
+    ]
     return {title: pd.DataFrame(rows) for title, rows in tables.items() if rows}

@@ -80,7 +80,7 @@ def run_experiment(name: ExperimentName, projects: Sequence[Project], arguments:
             "label": one.label,
             "title": one.title,
             "figure": one.figure,
-            "rows": one.table.astype(object).where(one.table.notna(), None).to_dict("records"),
+            "rows": one.cells.to_dict("records"),
         }
         for one in exhibits
     ]

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from engine.evaluation.evaluation import Evaluation
+from engine.evaluation.experiments.result import ExperimentResult
 from engine.evaluation.nested_cv import NestedCurve
 from engine.evaluation.recipe_front import RecipeFront
 from engine.project.estimate import Estimate
@@ -27,3 +28,4 @@ class Results(Struct, frozen=True, forbid_unknown_fields=True):
     feature_search: FeatureSearch | None = None
     evaluation: Evaluation | None = None
     recipe_front: RecipeFront | None = None
+    experiments: dict[str, ExperimentResult] = {}  # by name

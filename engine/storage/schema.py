@@ -448,11 +448,32 @@ class Evaluation(Record):
     team: str = ""
 
 
+class Table(Record):
+    label: str
+    title: str
+    figure: str | None
+    columns: list[str]
+    rows: list[list[float | int | str | None]]
+
+
+class ExperimentResult(Record):
+    input_digests: list[str]
+    others: list[str]
+    families: list[str]
+    similarity: str
+    is_standardised: bool
+    multiple: int
+    train_on: RowFilter | None
+    tables: list[Table]
+    is_finished: bool
+
+
 class Results(Record):
     estimates: dict[str, Estimate]
     feature_search: FeatureSearch | None
     evaluation: Evaluation | None
     recipe_front: RecipeFront | None = None
+    experiments: dict[str, ExperimentResult] = {}
 
 
 class Project(Record):

@@ -16,7 +16,9 @@ def document_of(widget: QWidget | None) -> Document | None:
 def finish_typing(widget: QWidget) -> bool:
     """In the widget's whole window. False if the project refused the text, and has said why."""
     # PySide keeps whatever findChildren finds for as long as the widget that was searched, and the window stays.
-    window = getattr(widget.window(), "workspace", None) or widget.window()
+    window = getattr(widget.window(), "workspace", widget.window())
+    if window is None:
+        return True
     document, refusals = document_of(widget), list[str]()
 
     def note(message: str) -> None:

@@ -15,7 +15,7 @@ def adopt(previews: Previews, recipe: Recipe, what: str) -> None:
 
     def announce(found: list[Preview]) -> None:
         if document.project.input_digest(document.project.recipe) == before.input_digest(recipe):
-            measured = in_a_sentence(found[1].against(found[0]), before.cases.unit)
+            measured = in_a_sentence(found[1].against(found[0]), before.cases.unit, "In the headline's test")
             document.announced.emit(
                 f"The recipe now uses {what}. {measured}{flatters} Undo brings the old recipe back."
             )

@@ -25,7 +25,9 @@ UNSEEN, HEADLINE, MEAN = "On unseen cases", "Headline will say", "Mean error"
 _TIPS = {
     UNSEEN: "The typical error to expect: measured on cases that took no part in choosing the inputs.",
     HEADLINE: "The typical error that Estimation will state. It flatters inputs that were picked on these cases.",
-    MEAN: "How far off your recipe is on average, in cross-validation. It, too, flatters picked inputs.",
+    MEAN: "How far off your recipe is on average in the headline's test, which estimates a dated history's "
+    "later projects from its earlier ones. Evaluation tests every project, so its figure differs. This, too, "
+    "flatters picked inputs.",
 }
 _MOST_PLANNED, _NOTABLE = 200, 0.1
 _WAITING = "…"
@@ -92,7 +94,7 @@ class _Cells(FrameModel):
         if role == FOREGROUND and (index.row(), index.column()) in self.notable:
             return QColor(colours().caution)
         if role == TOOLTIP and not index.column():
-            return formats.tip(_TIPS.get(self.text(index), self.text(index)))
+            return formats.tip((_TIPS | self.tips).get(self.text(index), self.text(index)))
         return super().data(index, role)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:

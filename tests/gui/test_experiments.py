@@ -2,7 +2,10 @@ import pytest
 
 from engine import read_table
 from engine.cases import editing
+from engine.cases.filters import RowFilter
+from engine.cases.schema import Role
 from engine.evaluation.experiments.presets import EXPERIMENTS
+from see_gui.tabs.case_base.tab import CaseBaseTab
 from see_gui.tabs.evaluation.tab import EvaluationTab
 from tests.data import projects
 
@@ -75,3 +78,37 @@ def test_mase_takes_a_fixed_split(user, tab):
     assert tab.experiments.notice.isVisible()
     run(user, tab, "mase")
     assert "fewer than 3 to train on" in user.window.banner.text
+
+
+def test_results_are_saved_with_their_settings_and_go_stale_with_a_newer_file(user, tab, launch, tmp_path):
+    tab.preset.choose("augmentation")
+    tab.experiments.form.add_file(history(user, "theirs.csv", 1))
+    user.settle()
+    tab.experiments.form.standardised.setChecked(False)
+    before = run(user, tab, "augmentation").exhibits
+    user.answers.append(tmp_path / "p.precedent")
+    user.menu("Save")
+    user = launch()
+    user.window.files.open_path(tmp_path / "p.precedent")
+    tab = user.tab(EvaluationTab)
+    tab.preset.choose("augmentation")
+    view = tab.experiments
+    for old, new in zip(before, view.exhibits, strict=True):
+        assert (old.caption, old.figure, old.table.equals(new.table)) == (new.caption, new.figure, True)
+    assert (view.form.variant.families, view.form.variant.is_standardised) == (("xgboost",), False)
+    assert ("also covers theirs" in view.notice.message.text(), view.export.isEnabled()) == (True, True)
+    user.write("ours.csv", (tmp_path / "ours.csv").read_text() + "77,3,900\n")
+    user.menu("Refresh")
+    assert (view.notice.message.text()[:11], view.export.isEnabled()) == ("Out of date", False)
+
+
+def test_a_fixed_split_goes_stale_with_its_column_even_if_that_is_no_feature(user, tab):
+    user.document.edit_cases("ignore", lambda cases: editing.set_role(cases, ["team"], Role.IGNORED))
+    tab.preset.choose("mase")
+    form = tab.experiments.form
+    form.is_fixed.setChecked(True)
+    form.condition.show_condition(RowFilter("team", "below", ("6",)))
+    assert not run(user, tab, "mase").notice.isVisible()
+    model = user.tab(CaseBaseTab).table.source
+    model.setData(model.index(0, model.names.index("team")), "55")
+    assert user.tab(EvaluationTab).experiments.notice.isVisible()

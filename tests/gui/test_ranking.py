@@ -1,12 +1,13 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 
 from engine import read_table
 from engine.analyses.adoption import advise
-from engine.analyses.evaluation import evaluation_digest
+from engine.analyses.evaluation import evaluation_digest, evaluation_tables
 from engine.cases import editing
 from engine.evaluation.evaluation import Evaluation
 from engine.evaluation.plans import EvaluationPlan
@@ -15,6 +16,7 @@ from engine.evaluation.splits import Protocol
 from engine.evaluation.trials import Trial
 from engine.importing.example import example_project
 from engine.recipe import RECIPES
+from see_gui.tabs.evaluation.ranking import gains_table
 from see_gui.tabs.evaluation.tab import EvaluationTab
 
 ACTUAL = np.full(30, 100.0)
@@ -108,3 +110,16 @@ def test_stale_figures_are_not_adopted_and_take_no_unit(example, tab):
     example.document.edit_cases("fewer", lambda cases: editing.delete_rows(cases, [0]))
     assert (tab.ranking.use.isVisible(), shown(tab.ranking.table)[1]) == (False, "Average miss")
     assert "out of date" in tab.ranking.reason.text()
+
+
+def test_the_export_of_a_stopped_comparison_says_so():
+    for is_finished in (True, False):
+        _, found = evaluated({"analogy": GOOD, "median": BAD}, is_finished=is_finished)
+        said = " ".join(evaluation_tables(found)["Verdict"]["Verdict"])
+        assert ("Not finished" in said) != is_finished
+
+
+def test_a_gain_in_a_percentage_is_written_as_one(app):
+    model = (table := gains_table()).source
+    model.set_frame(pd.DataFrame({"Gain in": ["MAE", "MMRE", "Pred(25)"], "SHAP": [-239.6, 0.045, 1e-17]}))
+    assert [model.text(table.model().index(row, 1)) for row in range(3)] == ["−240", "+4.5%", "0.0%"]

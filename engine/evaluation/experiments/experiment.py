@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, MutableMapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from typing import get_args
+from typing import cast, get_args
 
+import msgspec
 import pandas as pd
+from msgspec.structs import replace as changed
 
 from engine.cases.casebase import CaseBase
 from engine.errors import InputError
+from engine.evaluation.experiments.result import ExperimentResult, Table
 from engine.evaluation.splits import Protocol, make_splits
 from engine.evaluation.trials import Trial, run_trials
 from engine.features.history import History
-from engine.recipe import Family, Mixup, Recipe
+from engine.recipe import RECIPE_EDITION, Family, Mixup, Recipe
 from engine.runtime.progress import SILENT, Progress
 from engine.tables.export import Figure
 
@@ -49,6 +53,21 @@ class Exhibit:
     @property
     def caption(self) -> str:
         return f"{self.label}: {self.title}" if self.label else self.title
+
+    @property
+    def cells(self) -> pd.DataFrame:
+        """Python's own values, and None for a gap."""
+        return self.table.astype(object).where(self.table.notna(), None)
+
+    def as_table(self) -> Table:
+        rows = tuple(map(tuple, self.cells.to_numpy().tolist()))
+        return Table(self.label, self.title, self.figure, tuple(self.table.columns), rows)
+
+    @classmethod
+    def of(cls, table: Table) -> Exhibit:
+        rows = [[float("nan") if cell is None else cell for cell in row] for row in table.rows]
+        frame = pd.DataFrame(rows, columns=list(table.columns))
+        return cls(table.label, table.title, frame, cast(Figure | None, table.figure))
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,14 +118,37 @@ class Experiment:
     # Which of these it offers: a variant's fields, a data set's "multiple", and a "fixed_split".
     settings: frozenset[str] = frozenset()
 
-    def inputs(self, study: Study) -> object:
-        """All that its exhibits depend on."""
+    def input_digests(self, study: Study) -> tuple[str, ...]:
+        """For each data set, of all that its exhibits depend on."""
         variant = {name: value for name, value in asdict(study.variant).items() if name in self.settings}
-        data_sets = [
-            (one.cases.fingerprint, one.protocol, "multiple" in self.settings and one.multiple)
-            for one in study.data_sets
-        ]
-        return variant, data_sets, study.seed
+
+        def digest(one: DataSet) -> str:
+            cases, condition = one.cases, one.protocol and one.protocol.train_on
+            parts: list[object] = [
+                cases.fingerprint,
+                one.protocol,
+                condition and cases.digest_of(condition.column),
+            ]
+            parts += ["multiple" in self.settings and one.multiple, variant, study.seed, RECIPE_EDITION]
+            return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:16]
+
+        return tuple(map(digest, study.data_sets))
+
+    def run_to_keep(self, study: Study, progress: Progress = SILENT) -> ExperimentResult:
+        own, *others = study.data_sets
+        begun = ExperimentResult(
+            input_digests=self.input_digests(study),
+            others=tuple(one.name for one in others),
+            multiple=own.multiple,
+            train_on=own.protocol.train_on if own.protocol else None,
+            **asdict(study.variant),
+        )
+
+        def holding(exhibits: list[Exhibit]) -> ExperimentResult:
+            return changed(begun, tables=tuple(one.as_table() for one in exhibits))
+
+        live = progress.part(0, 1, lambda exhibits: progress.partial(holding(exhibits)))
+        return changed(holding(self.run(study, live)), is_finished=True)
 
     def run(self, study: Study, progress: Progress = SILENT) -> list[Exhibit]:
         """The partial results are the exhibits so far."""
@@ -128,6 +170,8 @@ class Experiment:
                 "Cases": len(one.cases.history),
                 **({"Multiple": one.multiple} if "multiple" in self.settings else {}),
                 **({"Splits": (one.protocol or self.protocol).describe()} if self.protocol else {}),
+                **({"Similarity": study.variant.similarity} if "similarity" in self.settings else {}),
+                "Seed": study.seed,
                 "Effort in": "standard deviations" if study.variant.is_standardised else one.cases.unit,
             }
             for one in study.data_sets

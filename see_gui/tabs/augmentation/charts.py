@@ -17,13 +17,19 @@ _COMPONENTS = {0: "PCA component 1", 1: "PCA component 2"}
 
 
 def _columns(augmented: Augmented) -> dict[Any, str]:
-    return {name: name for name in (augmented.effort_name, *augmented.real.names)}
+    return {name: formats.readable(name) for name in (augmented.effort_name, *augmented.real.names)}
 
 
 class CasePlane(Chart):
     def __init__(self) -> None:
         self.across, self.up = (Choice(name, chosen=lambda _: self.redraw()) for name in ("Across", "Up"))
         super().__init__("Cases", self.across, self.up, tip="Point at a synthetic case to see its parents.")
+        for choice in (self.across, self.up):
+            choice.setToolTip(
+                formats.tip(
+                    "The two PCA components are the flat view that shows most of how the cases differ."
+                )
+            )
         self.augmented: Augmented | None = None
         self.links: Any = None
         self._real: Floats = np.empty((0, 2))
@@ -44,11 +50,11 @@ class CasePlane(Chart):
         feature, (real, synthetic) = augmented.feature(chosen), augmented.values(chosen)
         real, synthetic = real[augmented.shown_real], synthetic[augmented.shown]
         if feature.is_continuous:
-            axis.describe(chosen, log=suits_log_axis(real))
+            axis.describe(formats.readable(chosen), log=suits_log_axis(real))
             return real, synthetic
         levels, random = np.union1d(real, synthetic), np.random.default_rng(len(axis.orientation))
         axis.describe(
-            chosen,
+            formats.readable(chosen),
             names=[shortened(str(feature.decode(one) or "gap"), 12) for one in levels]
             if len(levels) <= 10
             else [],
@@ -80,12 +86,13 @@ class CasePlane(Chart):
     def _describe_case(self, spot: int) -> str:
         assert self.augmented is not None
         augmented, synthetic = self.augmented, self.augmented.synthetic
+        effort = formats.readable(augmented.effort_name)
         if spot >= len(self._synthetic):
             case = augmented.shown_real[spot - len(self._synthetic)]
-            return f"{augmented.names[case]}\n{augmented.effort_name}: {formats.measure(augmented.real.effort[case])}"
+            return f"{augmented.names[case]}\n{effort}: {formats.measure(augmented.real.effort[case])}"
         first, second = (augmented.names[parent] for parent in synthetic.parents[spot])
         mix = f"{formats.percent(synthetic.mix[spot])} {first}, {formats.percent(1 - synthetic.mix[spot])} {second}"
-        return f"Synthetic: {mix}\n{augmented.effort_name}: {formats.measure(synthetic.effort[spot])}"
+        return f"Synthetic: {mix}\n{effort}: {formats.measure(synthetic.effort[spot])}"
 
     def link_to_parents(self, spot: int) -> None:
         points = np.empty((0, 2))
@@ -114,7 +121,7 @@ class BeforeAndAfter(Chart):
             return
         found, (blue, orange, *_) = self._augmented.distribution(self.feature.value), colours().series
         names = found.names and [shortened(name, 50 // len(found.names)) for name in found.names]
-        self.x_axis.describe(self.feature.value, log=found.is_log, names=names)
+        self.x_axis.describe(formats.readable(self.feature.value), log=found.is_log, names=names)
         self.y_axis.describe("Share of cases", write=formats.percent)
         edges = self.x_axis.place(found.edges)
         start, middle, end = (

@@ -1,8 +1,10 @@
 """The Augmentation tab."""
 
 from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
+from PySide6.QtCore import Qt
 
 from engine.analyses.augmentation import Augmented, augment
 from engine.evaluation.comparison import Comparison, compare_recipes
@@ -17,7 +19,7 @@ from see_gui.tabs.tab import Tab
 from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import STRETCH, Card, button, column, label, split
 from see_gui.widgets.empty_state import OrEmpty
-from see_gui.widgets.frame_model import FrameModel
+from see_gui.widgets.frame_model import DISPLAY, FrameModel
 from see_gui.widgets.settings_form import SettingsForm
 from see_gui.widgets.table import TableCard, TableView
 
@@ -25,6 +27,12 @@ _PURPOSE = (
     "Mixup blends pairs of similar past projects into synthetic ones, so that a small history has more analogues "
     "to offer. It adds no new knowledge, so check here whether it helps on yours."
 )
+
+
+class _Synthetic(FrameModel):
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        heading = super().headerData(section, orientation, role)
+        return formats.readable(heading) if role == DISPLAY and isinstance(heading, str) else heading
 
 
 class AugmentationTab(Tab):
@@ -50,7 +58,7 @@ class AugmentationTab(Tab):
         )
         self.answer = Notice(look="note")
         self.plane, self.distribution = CasePlane(), BeforeAndAfter()
-        self.table = TableCard("Synthetic cases", TableView("Synthetic cases", FrameModel()), self.jobs)
+        self.table = TableCard("Synthetic cases", TableView("Synthetic cases", _Synthetic()), self.jobs)
         charts = split((self.plane, 540), (self.distribution, 400))
         self.result = OrEmpty(split((charts, 350), (self.table, 230), vertical=True))
         settings = Card(
@@ -104,7 +112,7 @@ class AugmentationTab(Tab):
     def _summary(found: Augmented) -> str:
         return (
             f"{formats.number(len(found.synthetic))} synthetic cases from {formats.number(len(found.real))} real ones. "
-            f"In effect, {formats.fixed(found.synthetic.effective_parents, 0)} of those serve as first parents."
+            f"They gather around about {formats.fixed(found.synthetic.effective_parents, 0)} of those."
         )
 
     def _verdict(self, comparison: Comparison | None) -> str:

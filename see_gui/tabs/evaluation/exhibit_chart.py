@@ -37,7 +37,7 @@ class ExhibitChart(ComparisonChart):
         elif figure == "bars":
             self._draw_bars(rows, series, np.nan_to_num(values))
         else:
-            self._draw_heatmap(rows[:_MOST_ROWS], series, values[:_MOST_ROWS])
+            self._draw_heatmap(list(map(formats.readable, rows[:_MOST_ROWS])), series, values[:_MOST_ROWS])
 
     def _draw_bars(self, rows: list[str], series: list[str], values: Floats) -> None:
         palette, width = colours(), 0.8 / len(series)

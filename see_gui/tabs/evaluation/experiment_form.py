@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from engine.errors import InputError
 from engine.evaluation.experiments.experiment import DataSet, Experiment, Variant
+from engine.evaluation.experiments.result import ExperimentResult
 from engine.evaluation.splits import Protocol
 from engine.importing.unattended import cases_in_table
 from engine.project.planned import free_name
@@ -41,7 +42,7 @@ class ExperimentForm(QWidget):
         self.files: set[Path] = set()  # that were read, and that no export may replace
         self._listed: object = None
         self.about, self._list = label(look="muted", wrap=True), column(spacing=2)
-        self._multiples = label("Mixup's multiple", "muted")
+        self._multiples = label("Mixup's multiple", "muted", tip="Synthetic cases for each real one.")
         self.add = button("Add files…", self._choose_files, "Run it on other histories too", "link")
         self.families = {name: QCheckBox(title) for name, title in FAMILIES.items()}
         self.standardised = QCheckBox("Standardise features and effort")
@@ -85,6 +86,25 @@ class ExperimentForm(QWidget):
         if "fixed_split" in experiment.settings and self.is_fixed.isChecked():
             return Protocol(scheme="condition", train_on=self.condition.condition())
         return None
+
+    def show_settings(self, experiment: Experiment, found: ExperimentResult) -> None:
+        """Those that a result was made with."""
+        settings, cases = experiment.settings, self._context.document.cases
+        if "families" in settings:
+            for name, box in self.families.items():
+                box.setChecked(name in found.families)
+        if "similarity" in settings and found.similarity in SIMILARITIES:
+            self.similarity.show_value(found.similarity)
+        if "is_standardised" in settings:
+            self.standardised.setChecked(found.is_standardised)
+        if "multiple" in settings:
+            self._multiple, self._listed = found.multiple, None
+        if "fixed_split" in settings:
+            condition = found.train_on if found.train_on and found.train_on.column in cases.frame else None
+            self.is_fixed.setChecked(condition is not None)
+            if condition:
+                self.condition.set_cases(cases)
+                self.condition.show_condition(condition)
 
     def show_experiment(self, experiment: Experiment) -> None:
         self.about.setText(experiment.description)

@@ -5,16 +5,18 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from engine.errors import InputError
+from engine.errors import InputError, listed
 from engine.evaluation.experiments import ExperimentName
 from engine.evaluation.experiments.experiment import Exhibit, Study
 from engine.evaluation.experiments.export import export_exhibits
 from engine.evaluation.experiments.presets import EXPERIMENTS
+from engine.evaluation.experiments.result import ExperimentResult
 from engine.evaluation.trials import Trial
 from see_gui.core import formats
 from see_gui.core.context import Context
 from see_gui.tabs.evaluation.exhibit_chart import ExhibitChart
 from see_gui.tabs.evaluation.experiment_form import ExperimentForm
+from see_gui.tabs.evaluation.measures import about_column, writer_for
 from see_gui.tabs.tab import Tab
 from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import Card, Choice, button, column, holder, row, scrolling, split
@@ -25,19 +27,16 @@ from see_gui.widgets.table import TableCard, TableView, export_with
 _JOB = "experiment"
 
 
-def _written(value: float) -> str:
-    return formats.fixed(value, 3) if abs(value) < 100 else formats.measure(value)
-
-
 class ExperimentView(Tab):
-    """Its results span several files, so they are exported and not saved with the project."""
-
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.name: ExperimentName = "mase"
-        self._results: dict[ExperimentName, tuple[object, list[Exhibit], bool]] = {}
+        self.exhibits: list[Exhibit] = []
         self._done: dict[Hashable, Trial] = {}
         self._running: ExperimentName | None = None
+        self._live: ExperimentResult | None = None
+        self._listed: ExperimentResult | None = None  # whose exhibits those are
+        self._run_here: set[ExperimentName] = set()  # and not read from the project's file
         self._shown: Exhibit | None = None
         self.form = ExperimentForm(context, self._refresh_if_visible)
         self.run = button("Run", self.start, "Run the experiment with these settings", "primary")
@@ -55,11 +54,17 @@ class ExperimentView(Tab):
         self.setLayout(column(split((settings, 330), (self.page, 920))))
 
     @property
-    def exhibits(self) -> list[Exhibit]:
-        return self._results[self.name][1] if self.name in self._results else []
+    def _is_running(self) -> bool:
+        return _JOB in self.jobs.current and self._running == self.name
+
+    @property
+    def found(self) -> ExperimentResult | None:
+        return self._live if self._is_running else self.document.project.results.experiments.get(self.name)
 
     def show_experiment(self, name: ExperimentName) -> None:
         self.name = name
+        if found := self.found:
+            self.form.show_settings(EXPERIMENTS[name], found)
         self._refresh_if_visible()
 
     def _study(self) -> Study:
@@ -67,34 +72,40 @@ class ExperimentView(Tab):
         own = replace(own, protocol=self.form.fixed_split(EXPERIMENTS[self.name]))
         return Study([own, *others], self.form.variant, self.document.project.seed, self._done)
 
-    def _inputs(self) -> object:
+    def _doubt(self, found: ExperimentResult) -> tuple[bool, str]:
+        """Whether it is current, and what to say about it."""
         try:
-            return EXPERIMENTS[self.name].inputs(self._study())
+            digests = EXPERIMENTS[self.name].input_digests(self._study())
         except InputError:  # a condition that is half typed
-            return None
+            digests = ()
+        # A project's file keeps the results on other files, but not their cases.
+        lacks_others = bool(found.others) and not self.form.others and self.name not in self._run_here
+        if digests != (found.input_digests[:1] if lacks_others else found.input_digests):
+            return False, "Out of date: the cases or the settings have changed since."
+        if not found.is_finished and not self._is_running:
+            return True, "Stopped early, so some tables are missing."
+        others = f"This also covers {listed(list(found.others))} as of then. To run it again on those, add the files."
+        return True, others * lacks_others
 
     def refresh(self) -> None:
-        experiment = EXPERIMENTS[self.name]
-        is_running = _JOB in self.jobs.current and self._running == self.name
+        experiment, found, is_running = EXPERIMENTS[self.name], self.found, self._is_running
         self.form.show_experiment(experiment)
         self.run.setEnabled(not is_running and not self.document.cases.obstacle)
+        if found is not self._listed:
+            self._listed, self.exhibits = found, list(map(Exhibit.of, found.tables if found else ()))
         if self.is_blocked(self.page):
             return
-        if not self.exhibits:
+        if found is None or not self.exhibits:
             detail = (
                 f"From the {experiment.paper} paper. Choose the data sets and the settings, and press Run."
             )
             self.page.show_empty("Running…" if is_running else experiment.title, "" if is_running else detail)
             return
         self.page.show_content()
-        inputs, exhibits, is_finished = self._results[self.name]
-        is_current = inputs == self._inputs()
-        stopped = "" if is_finished or is_running else "Stopped early, so some tables are missing."
-        self.notice.say(
-            stopped if is_current else "Out of date: the cases or the settings have changed since."
-        )
+        is_current, doubt = self._doubt(found)
+        self.notice.say(doubt)
         self.export.setEnabled(is_current)
-        self.exhibit.offer({one.caption: one.caption for one in exhibits})
+        self.exhibit.offer({one.caption: one.caption for one in self.exhibits})
         self._show_exhibit()
 
     def _show_exhibit(self) -> None:
@@ -106,7 +117,9 @@ class ExperimentView(Tab):
         if exhibit.figure:
             self.chart.show_exhibit(exhibit)
         table = exhibit.table.rename(columns=lambda name: name.replace(": ", "\n"))
-        model.writers = dict.fromkeys(table.select_dtypes(float).columns, _written)
+        model.writers = {name: writer_for(name) for name in table.select_dtypes(float).columns}
+        model.writers["Feature"] = formats.readable
+        model.tips = {name: about_column(name) for name in table.columns}
         model.set_frame(table)
         self.table.heading.setText("The numbers behind it" if exhibit.figure else exhibit.caption)
         self.table.view.fit_columns()
@@ -117,26 +130,30 @@ class ExperimentView(Tab):
         except InputError as error:
             self.document.refused.emit(str(error))
             return
-        name = self._running = self.name
-        inputs = self._inputs()
+        self.jobs.cancel(_JOB)  # another experiment keeps what it has found
+        name, self._running, self._live = self.name, self.name, None
 
-        def keep(exhibits: list[Exhibit], is_finished: bool = False) -> None:
-            self._results[name] = inputs, exhibits, is_finished
+        def grow(found: ExperimentResult) -> None:
+            self._live = found
             self._refresh_if_visible()
+
+        def keep(found: ExperimentResult | None) -> None:
+            kept = self.document.project.results.experiments | ({name: found} if found else {})
+            self._run_here.update([name] if found else [])
+            self.document.record(lambda project: project.with_results(experiments=kept))
 
         def fail(message: str) -> None:
             self.document.refused.emit(message)
             self._refresh_if_visible()
 
-        self._results.pop(name, None)
         self.jobs.start(
             _JOB,
             "Running the experiment",
-            partial(EXPERIMENTS[name].run, study),
-            partial(keep, is_finished=True),
-            partial=keep,
+            partial(EXPERIMENTS[name].run_to_keep, study),
+            keep,
+            partial=grow,
             failed=fail,
-            cancelled=self._refresh_if_visible,
+            cancelled=lambda: keep(self._live),
         )
         self.refresh()
 

@@ -3,8 +3,36 @@
 from collections.abc import Callable
 from typing import Any
 
+from engine.recipe import REFERENCES
 from see_gui.core import formats
 from see_gui.core.wording import METRICS
+
+GAINS = {
+    "Gain in": "The measure of error. Gains in a percentage are in percentage points.",
+    "SHAP": "What SHAP weights alone gain over the baseline.",
+    "Mixup": "What Mixup alone gains over the baseline.",
+    "Both": "What SHAP weights and Mixup together gain over the baseline.",
+    "Synergy": "What both gain beyond the sum of their own gains.",
+}
+METHOD_TIPS = {
+    "recommended": "Twenty similar projects, each adjusted for how it differs from the new one.",
+    "analogy": "The mean of the three most similar projects, by every feature.",
+    "mase": "Plain analogy on the features that a search for few features and a low error picks.",
+    "mase-10": "MASE as its paper runs it: the best of ten evolutionary searches.",
+    "sofs": "Plain analogy on the features that a genetic search for the lowest error picks.",
+    "fsfs": "Plain analogy on features that are added one by one while the error falls.",
+    "bsfs": "Plain analogy on the features that are left after dropping them one by one while the error falls.",
+    "baseline": "A small model fitted to the most similar projects, without SHAP weights or Mixup.",
+    "shap": "The ablation baseline, where features that move effort more count for more in similarity.",
+    "mixup": "The ablation baseline, with synthetic projects that are blended from real ones.",
+    "shap-mixup": "The ablation baseline with both SHAP weights and Mixup.",
+    "own estimates": "What your teams estimated at the time.",
+    "calibrated estimates": "Your teams' estimates, corrected for their usual overrun.",
+}
+
+
+def about_method(name: str) -> str:
+    return REFERENCES[name].description if name in REFERENCES else METHOD_TIPS.get(name, "")
 
 
 def _p_value(p: float) -> str:
@@ -34,3 +62,27 @@ MEASURES: dict[str, tuple[str, Callable[[Any], str]]] = {
     ),
     "Seconds": ("The processor time that it took to learn from one split.", formats.fixed),
 } | {name: (tip, write) for name, tip, write in METRICS.values()}
+
+
+_OTHER_TIPS = {
+    "p": "Below 0.05, the difference is unlikely to be chance (Wilcoxon's signed-rank test).",
+    "Pairs": "How many data sets or cases were compared.",
+    "Better in": "In how many of them SHAP weights with Mixup had the lower error.",
+    "Multiple": "Synthetic cases for each real one.",
+    "Joint": GAINS["Both"],
+    "Baseline": "The error without SHAP weights and without Mixup.",
+    "NOFS": METHOD_TIPS["analogy"],
+} | {name.upper(): METHOD_TIPS[name] for name in ("sofs", "bsfs", "fsfs", "mase")}
+
+
+def about_column(name: str) -> str:
+    """For an experiment's table, where a measure may stand under the name of its arm."""
+    measure = name.splitlines()[-1]
+    return (GAINS | {key: tip for key, (tip, _) in MEASURES.items()} | _OTHER_TIPS).get(measure, "")
+
+
+def writer_for(name: str) -> Callable[[float], str]:
+    """The papers print their measures as fractions, to three decimals."""
+    if name in ("p", "Fell back", "Retrieved", "Features"):
+        return MEASURES[name][1]
+    return lambda value: formats.fixed(value, 3) if abs(value) < 100 else formats.measure(value)

@@ -7,12 +7,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 
 from engine.analyses.evaluation import known_methods
+from engine.errors import InputError
 from engine.evaluation.plans import CURRENT, EvaluationPlan
 from engine.evaluation.splits import Protocol, make_splits
-from engine.recipe import REFERENCES, title_of
+from engine.recipe import title_of
 from engine.tables.options import Kind
 from see_gui.core import formats
 from see_gui.core.document import Document
+from see_gui.tabs.evaluation.measures import about_method
 from see_gui.widgets.basics import STRETCH, Card, column, label, row
 from see_gui.widgets.condition import ConditionEditor
 from see_gui.widgets.prompts import FormDialog
@@ -61,13 +63,14 @@ class PlanDialog(FormDialog):
         self._names = [CURRENT, *known_methods(project)]
         for name in self._names:
             item = QListWidgetItem("The current recipe" if name == CURRENT else title_of(name), self.methods)
-            if name in REFERENCES:
-                item.setToolTip(formats.tip(REFERENCES[name].description))
+            item.setToolTip(formats.tip(about_method(name)))
             item.setCheckState(
                 Qt.CheckState.Checked if name in project.plan.methods else Qt.CheckState.Unchecked
             )
         orders = {None: "The date column"} | {
-            c.name: c.name for c in project.cases.columns if c.kind in (Kind.NUMBER, Kind.DATE, Kind.ORDERED)
+            c.name: formats.readable(c.name)
+            for c in project.cases.columns
+            if c.kind in (Kind.NUMBER, Kind.DATE, Kind.ORDERED)
         }
         order = Setting(
             "order_by",
@@ -111,5 +114,7 @@ class PlanDialog(FormDialog):
             for place, name in enumerate(self._names)
             if self.methods.item(place).checkState() == Qt.CheckState.Checked
         )
+        if not ticked:
+            raise InputError("Tick at least one method.")
         plan = EvaluationPlan(protocol=protocol, methods=ticked, checks_ranges=self.ranges.isChecked())
         self._document.edit("change the evaluation", lambda project: replace(project, plan=plan))

@@ -1,6 +1,6 @@
 """The methods in order, in three plain columns or in every measure, and what to do about it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QSettings, Signal
@@ -10,10 +10,9 @@ from engine.analyses.adoption import Advice
 from engine.analyses.evaluation import STANDING, ranking_table
 from engine.evaluation.evaluation import Evaluation
 from engine.evaluation.scores import Score
-from engine.recipe import REFERENCES
 from see_gui.core import formats
 from see_gui.core.theme import MARGIN, TIGHT
-from see_gui.tabs.evaluation.measures import MEASURES
+from see_gui.tabs.evaluation.measures import GAINS, MEASURES, about_method
 from see_gui.widgets.basics import STRETCH, Card, button, column, label, row, set_look
 from see_gui.widgets.frame_model import DISPLAY, TOOLTIP, FrameModel, Index
 from see_gui.widgets.table import TableView
@@ -29,11 +28,25 @@ _PLAIN = range(1, 4)  # the places of the plain columns
 
 
 class _Methods(FrameModel):
+    methods: Sequence[str] = ()
+
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role == TOOLTIP and not index.column():
-            about = REFERENCES.view(lambda one: (one.title, one.description)).values()
-            return formats.tip(dict(about).get(self.text(index), self.text(index)))
+            return formats.tip(about_method(self.methods[self.order[index.row()]]) or self.text(index))
         return super().data(index, role)
+
+
+class _Gains(FrameModel):
+    def text(self, index: Index) -> str:
+        if not index.column():
+            return super().text(index)
+        gain, is_share = self.value(index), self.frame.iat[self.order[index.row()], 0] not in ("MAE", "MSE")
+        size = f"{formats.fixed(100 * abs(gain), 1)}%" if is_share else formats.number(abs(gain), 3)
+        return ("−" if gain < 0 else "+") * bool(size.strip("0.,%")) + size
+
+
+def gains_table() -> TableView:
+    return TableView("Ablation", _Gains(tips=GAINS))
 
 
 class Ranking(Card):
@@ -44,7 +57,8 @@ class Ranking(Card):
         self.shows_all = QSettings().value(_SETTING, False, bool) is True
         self._found: Evaluation | None = None
         self._unit = ""
-        self.table = TableView("Ranking", _Methods())
+        self._model = _Methods()
+        self.table = TableView("Ranking", self._model)
         self.table.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self.table.setSelectionMode(TableView.SelectionMode.SingleSelection)
         self.more = button("", self._toggle, "The measures and tests that papers report", "link")
@@ -69,13 +83,14 @@ class Ranking(Card):
             return
         self.table.clearSelection()  # its row may now hold another method
         self._found, self._unit = found, unit
-        miss, table, model = formats.with_unit(_MISS, unit), ranking_table(found), self.table.source
+        miss, table, model = formats.with_unit(_MISS, unit), ranking_table(found), self._model
         table.insert(1, STANDING, table.pop(STANDING))
         table.insert(1, _CLOSE, table["Pred(25)"])
         table.insert(1, miss, table["MAE"])
         columns = _COLUMNS | {miss: _COLUMNS[_MISS]}
         model.writers = {name: write for name, (_, write) in columns.items()}
         model.tips = {name: tip for name, (tip, _) in columns.items()}
+        model.methods = [one.name for one in found.scores]
         model.set_frame(table.dropna(axis=1, how="all"))
         self._fold()
 

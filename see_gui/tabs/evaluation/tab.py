@@ -22,19 +22,17 @@ from engine.evaluation.plans import PRESETS, EvaluationPlan
 from engine.recipe import title_of
 from engine.runtime.memo import cached_property
 from see_gui.charts.actual_estimated import ActualEstimated
-from see_gui.core import formats
 from see_gui.core.context import Context
 from see_gui.tabs.evaluation.charts import ErrorBoxes, Radar
 from see_gui.tabs.evaluation.experiment_view import ExperimentView
 from see_gui.tabs.evaluation.plan_dialog import PlanDialog
-from see_gui.tabs.evaluation.ranking import Ranking
+from see_gui.tabs.evaluation.ranking import Ranking, gains_table
 from see_gui.tabs.stored_result import StoredResult
 from see_gui.tabs.tab import Tab
 from see_gui.widgets.banner import Notice
 from see_gui.widgets.basics import Choice, button, column, holder, label, row, shrinkable, split
 from see_gui.widgets.empty_state import OrEmpty
-from see_gui.widgets.frame_model import FrameModel
-from see_gui.widgets.table import TableCard, TableView, export
+from see_gui.widgets.table import TableCard, export
 
 _TURN_MS = 50
 _PURPOSE = (
@@ -42,13 +40,6 @@ _PURPOSE = (
     "history, and whether the difference is more than chance."
 )
 _EXPERIMENTS = {name: f"{one.paper} paper: {one.title}" for name, one in EXPERIMENTS.items()}
-_GAINS = {
-    "Gain in": "The measure of error. Each gain is in that measure's own terms.",
-    "SHAP": "What SHAP weights alone gain over the baseline.",
-    "Mixup": "What Mixup alone gains over the baseline.",
-    "Both": "What SHAP weights and Mixup together gain over the baseline.",
-    "Synergy": "What both gain beyond the sum of their own gains.",
-}
 
 
 class EvaluationTab(Tab):
@@ -78,14 +69,19 @@ class EvaluationTab(Tab):
         )
         self.ranking = Ranking(self._use)
         self.boxes, self.scatter, self.radar = (
-            ErrorBoxes("Spread of errors"),
+            ErrorBoxes(
+                "Spread of errors",
+                tip="The box holds half of the errors, the line nine in ten, and the mark is the median.",
+            ),
             ActualEstimated(),
-            Radar("Five measures: larger is better"),
+            Radar(
+                "Five measures: larger is better",
+                tip="Each measure of the best four methods, as a share of the best value.",
+            ),
         )
-        gains = FrameModel(dict.fromkeys(list(_GAINS)[1:], formats.signed), _GAINS)
-        self.ablation = TableCard("Ablation: above zero is better", TableView("Ablation", gains), self.jobs)
+        self.ablation = TableCard("Ablation: above zero is better", gains_table(), self.jobs)
         charts = split((self.boxes, 470), (self.scatter, 400), (self.radar, 380))
-        results = split((split((self.ranking, 800), (self.ablation, 450)), 255), (charts, 245), vertical=True)
+        results = split((split((self.ranking, 720), (self.ablation, 530)), 255), (charts, 245), vertical=True)
         self.page = OrEmpty(holder(column(self.stale, self.verdict, self.drift, (results, 1), spacing=6)))
         self._experiment: ExperimentName | None = None  # shown in place of the comparison
         self._body = column(self.tools, (self.page, 1), spacing=6)
@@ -146,6 +142,7 @@ class EvaluationTab(Tab):
             self._shown = found
             self.ablation.setVisible(bool(found.gains))
             self.ablation.view.source.set_frame(ablation_table(found))
+            self.ablation.view.fit_columns()
         self.ranking.show_evaluation(found, self._unit)
         for turn, draw in enumerate((self._show_boxes, self._show_selected, self._show_radar), start=1):
             if is_running:  # the job takes its share of the processor, so all at once would be a long pause

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
-from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView
 
@@ -13,6 +13,7 @@ from engine.selection.front import Subset
 from see_gui.core import formats
 from see_gui.core.theme import colours
 from see_gui.widgets.frame_model import ALIGNMENT, BACKGROUND, CHECK, DISPLAY, FOREGROUND, FrameModel, Index
+from see_gui.widgets.pinned_columns import PinnedColumns
 from see_gui.widgets.table import TableView
 
 _LEADING = ["Feature", "Rule", "Chosen"]
@@ -27,7 +28,7 @@ class _GridModel(FrameModel):
     ticked = Signal(str, bool)
 
     def __init__(self) -> None:
-        super().__init__({"Chosen": formats.percent}, _TIPS)
+        super().__init__({"Feature": formats.readable, "Chosen": formats.percent}, _TIPS)
         self.current: tuple[str, ...] = ()
         self.current_column = -1
 
@@ -64,6 +65,9 @@ class FeatureGrid(TableView):
         self._names: list[str] = []
         self._points: list[tuple[str, ...]] = []
         self.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
+        self._pinned = PinnedColumns(self, 1)
+        self._pinned.pin([0])
+        self._pinned.copies[0].setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self._grid.ticked.connect(self.tick)
         self.clicked.connect(self._choose_point)
 
@@ -107,7 +111,7 @@ class FeatureGrid(TableView):
             str(len(point)): ["●" if name in point else "" for name in names]
             for point in map(set, self._points)
         }
-        self._grid.current = current
+        self._grid.current, before = current, self._grid.current_column
         self._grid.current_column = next(
             (len(_LEADING) + n for n, point in enumerate(self._points) if set(point) == set(current)), -1
         )
@@ -116,12 +120,21 @@ class FeatureGrid(TableView):
         }
         self._grid.set_frame(pd.DataFrame(dict(zip(_LEADING, leading, strict=True)) | points))
         self.setColumnHidden(1, not rules)
+        if self._grid.current_column not in (before, -1):
+            QTimer.singleShot(0, self, self._reveal_current)  # once it has its size
+
+    def _reveal_current(self) -> None:
+        if self._grid.current_column >= 0:
+            self.updateGeometries()
+            self._pinned.reveal(self._grid.current_column)
 
     def fit_columns(self) -> None:
         header, width = self.horizontalHeader(), self.fontMetrics().horizontalAdvance
         header.setMinimumSectionSize(20)
         header.setDefaultSectionSize(width("00") + 12)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-        self.setColumnWidth(0, min(max(map(width, self._names[:200])) + 48, 155))
+        self.setColumnWidth(
+            0, min(max(width(formats.readable(name)) for name in ("Feature", *self._names[:200])) + 48, 210)
+        )
         for column in (1, 2):
             self.setColumnWidth(column, width("Chosen") + 16)

@@ -9,11 +9,12 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
-from engine.errors import counted, listed
+from engine.errors import counted
 from engine.selection.front import Subset
 from see_gui.charts.chart import DASHED, Chart
 from see_gui.charts.labels import Labels
 from see_gui.core.theme import colours
+from see_gui.tabs.selection.subset_card import named
 from see_gui.widgets.basics import button
 
 Spot = tuple[Subset, float, str]  # a subset, where it is drawn, and what that error is
@@ -126,6 +127,8 @@ class FrontChart(Chart):
 
         def describe(spot: int) -> str:
             one, error, what = spots[spot]
-            return f"{what}: {write(error)}\n{counted(len(one.features), 'feature')}: {listed(list(one.features), 8)}"
+            return (
+                f"{what}: {write(error)}\n{counted(len(one.features), 'feature')}: {named(one.features, 8)}"
+            )
 
         self.hover(x, y, describe)

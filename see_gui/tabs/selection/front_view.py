@@ -83,7 +83,7 @@ class FrontView(Tab, Generic[Found]):
         )
         features.export_button.hide()
         middle = split((self.card, 310), (self.scatter, 210), vertical=True)
-        panels = split((self.chart, 470), (middle, 410), (features, 360))
+        panels = split((self.chart, 450), (middle, 390), (features, 400))
         self.page = OrEmpty(holder(column(self.stale, self.advice, (panels, 1), spacing=6)))
         self.setLayout(column(self.page))
         self.chart.chosen.connect(self.choose)

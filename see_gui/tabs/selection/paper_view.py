@@ -19,13 +19,18 @@ from engine.selection.front import Subset
 from see_gui.core.context import Context
 from see_gui.core.live_result import LiveResult
 from see_gui.core.wording import METRICS
-from see_gui.recipe.settings import SEARCH
+from see_gui.recipe.settings import OBJECTIVES, SEARCH
 from see_gui.tabs.selection.front_view import Features, FrontView
 from see_gui.tabs.selection.paper_chart import PaperChart, written_error
 from see_gui.widgets.basics import button
 from see_gui.widgets.figures import Figures
 
 _SHOWN = ("mmre", "mdmre", "pred25", "mae", "sa")
+_UNSEEN_TIP = "Plain analogy's error with that many features, on cases that took no part in choosing them."
+
+
+def _unseen(objective: str) -> str:
+    return f"Plain {METRICS[objective][0]}, unseen"
 
 
 class PaperView(FrontView[FeatureSearch]):
@@ -42,6 +47,7 @@ class PaperView(FrontView[FeatureSearch]):
         tips = {METRICS[key][0]: f"{METRICS[key][1]} Of plain analogy, as searched." for key in _SHOWN}
         self.figures = Figures(tips, spacing=14)
         super().__init__(context, PaperChart(), self.figures)
+        self.card.table.source.tips = {_unseen(objective): _UNSEEN_TIP for objective in OBJECTIVES}
         self.detail: LiveResult[SubsetDetail] = LiveResult(
             self.jobs, "subset", "Scoring the subset", self._refresh_if_visible
         )
@@ -75,7 +81,7 @@ class PaperView(FrontView[FeatureSearch]):
             unseen = written_error(nested.error_of(subset), objective)
         elif nested and set(features) == set(nested.chosen):
             unseen = written_error(nested.all_features, objective)
-        return {f"Plain {METRICS[objective][0]}, unseen": unseen}
+        return {_unseen(objective): unseen}
 
     def show_result(self, found: FeatureSearch) -> None:
         project, features = self.document.project, self.features

@@ -10,7 +10,6 @@ from engine.analyses.recipe_features import (
     recipe_front_tables,
     search_for_recipe,
 )
-from engine.errors import listed
 from engine.evaluation.recipe_front import Point, RecipeFront
 from engine.project.project import Project
 from engine.runtime.progress import Progress
@@ -21,6 +20,7 @@ from see_gui.recipe.preview import UNSEEN
 from see_gui.recipe.settings import SEARCH
 from see_gui.tabs.selection.front_view import Features, FrontView
 from see_gui.tabs.selection.recipe_chart import RecipeChart
+from see_gui.tabs.selection.subset_card import named
 
 
 class RecipeView(FrontView[RecipeFront]):
@@ -74,5 +74,5 @@ class RecipeView(FrontView[RecipeFront]):
         if not spare or not found.can_drop:
             return found.answer
         if len(spare) <= len(found.suggested):
-            return f"{found.answer} You can stop collecting {listed(spare, 6)}."
-        return f"{found.answer} Keep {listed(list(found.suggested), 6)}."
+            return f"{found.answer} You can stop collecting {named(spare, 6)}."
+        return f"{found.answer} Keep {named(found.suggested, 6)}."

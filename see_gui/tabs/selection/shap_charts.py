@@ -9,7 +9,7 @@ from see_gui.core import formats
 from see_gui.core.theme import colours
 from see_gui.recipe.settings import FAMILIES
 
-_MOST_FEATURES = 9
+MOST_FEATURES = 9
 
 
 class _ShapChart(Chart):
@@ -23,7 +23,7 @@ class _ShapChart(Chart):
 
     def draw(self) -> None:
         if self.analysis:
-            names = list(self.analysis.cases.names[:_MOST_FEATURES])
+            names = list(map(formats.readable, self.analysis.cases.names[:MOST_FEATURES]))
             self.name_rows(names)
             self.draw_features(self.analysis, names)
 
@@ -35,7 +35,7 @@ class _ShapChart(Chart):
         cases = self.analysis.cases
         value = formats.an_input(cases.features[feature].decode(cases.values[case, feature]))
         effect = formats.signed(self.analysis.values[case, feature])
-        return f"{self.analysis.names[case]}\n{cases.names[feature]} = {value}\n{effect} {self.unit}"
+        return f"{self.analysis.names[case]}\n{formats.readable(cases.names[feature])} = {value}\n{effect} {self.unit}"
 
 
 class WeightBars(_ShapChart):
@@ -131,7 +131,7 @@ class FamilyHeatmap(_ShapChart):
         self.frame([-0.5, len(families) - 0.5], [-0.5, len(names) - 0.5], 0)
         if self.shares is None:
             return
-        shares = self.shares.reindex(names).fillna(0).to_numpy()
+        shares = self.shares.reindex(analysis.cases.names[: len(names)]).fillna(0).to_numpy()
         self.heatmap(
             shares, 0, 1.8 * shares.max(), [colours().surface, colours().series[0]]
         )  # pale enough for text

@@ -7,21 +7,36 @@ from msgspec.structs import replace
 
 from engine.analyses.shap_analysis import ShapAnalysis, analyse_shap, compare_families
 from engine.recipe import Weighting
+from see_gui.core import formats
 from see_gui.core.context import Context
 from see_gui.core.live_result import LiveResult
 from see_gui.core.theme import TIGHT
 from see_gui.recipe.adopt import adopt
 from see_gui.recipe.preview import Previews, PreviewTable
 from see_gui.recipe.settings import FAMILIES, SHAP_KINDS
-from see_gui.tabs.selection.shap_charts import Beeswarm, CaseHeatmap, FamilyHeatmap, WeightBars
+from see_gui.tabs.selection.shap_charts import MOST_FEATURES, Beeswarm, CaseHeatmap, FamilyHeatmap, WeightBars
 from see_gui.tabs.tab import Tab
-from see_gui.widgets.basics import STRETCH, Card, Choice, button, column, holder, label, row, split
+from see_gui.widgets.basics import (
+    Card,
+    Choice,
+    button,
+    column,
+    holder,
+    label,
+    row,
+    shrinkable,
+    split,
+)
 from see_gui.widgets.empty_state import OrEmpty
 from see_gui.widgets.table import export
 
 _PURPOSE = (
     "SHAP measures how far each feature moves each past project's effort. Features that move it more "
     "can then count for more when analogues are chosen."
+)
+_KINDS_TIP = (
+    "By magnitude, a feature counts as much as it moves effort. By stability, as in the paper, that is divided by "
+    "how much it varies between cases."
 )
 
 
@@ -55,15 +70,28 @@ class ShapView(Tab):
         self.use = button(
             "Use these weights", self._use, "Make the recipe compare projects with these weights", "primary"
         )
-        self.tools = holder(row(STRETCH, label("Model"), self.family, self.kind, self.export, self.use))
+        self.status = shrinkable(label(look="muted"))
+        self.family.setToolTip(formats.tip("The kind of model whose estimates SHAP explains."))
+        self.kind.setToolTip(formats.tip(_KINDS_TIP))
+        self.tools = holder(
+            row((self.status, 1), label("Model"), self.family, self.kind, self.export, self.use)
+        )
         self.compare = button(
             "Compare the five", self._compare, "Work out the importance under every model family", "link"
         )
-        self.families = FamilyHeatmap("Importance under each model", self.compare)
+        self.families = FamilyHeatmap(
+            "Importance under each model",
+            self.compare,
+            tip="Each feature's share of the importance, by kind of model.",
+        )
         self.charts = (
-            WeightBars("Importance and weight"),
-            Beeswarm("Each case's SHAP value"),
-            CaseHeatmap("Cases by features"),
+            WeightBars(
+                "Importance and weight", tip="Importance is how far a feature moves effort, on average."
+            ),
+            Beeswarm(
+                "Each case's SHAP value", tip="A dot for each project: how far that feature moved its effort."
+            ),
+            CaseHeatmap("Cases by features", tip="The same SHAP values, with a column for each project."),
             self.families,
         )
         top = split((self.charts[0], 440), (self.charts[1], 440), (self._changes_card, 360))
@@ -83,6 +111,7 @@ class ShapView(Tab):
         self._is_wanted |= project.recipe.weighting.uses_shap
         for tool in (self.use, self.export):
             tool.setVisible(False)
+        self.status.clear()
         if self.is_blocked(self.page):
             return
         if not self._is_wanted:
@@ -111,6 +140,10 @@ class ShapView(Tab):
                 ["With them"], previews, project.cases.unit, failure=self.previews.failure
             )
         self.export.show()
+        count = len(self.analysis.result.table)
+        self.status.setText(
+            f"The top {MOST_FEATURES} of {count:,} features. Export has all." * (count > MOST_FEATURES)
+        )
         self.compare.setVisible(not self._compares or self.shares.failure is not None)
         self.families.show_shares(self.shares.result)
         for chart in self.charts:
