@@ -93,9 +93,8 @@ class _Blend:
             theirs = target - linear.logs.values[known, proportion.feature] - proportion.rate
             members = shares[1:] * evidence_against(theirs, held_out[known] @ shares, target)
             own = np.append(1 - members.sum(), members)
-        # Where a plain proportion does best, the analogues have little to add.
-        narrower = leniency * robust_deviation(held_out[known] @ own) * (1 - 0.8 * own[0] * proportion.share)
-        return cls(np.array([shares, own]), np.array([tolerance, narrower]))
+        of_own = leniency * robust_deviation(held_out[known] @ own)
+        return cls(np.array([shares, own]), np.array([tolerance, of_own]))
 
     def profiles(self, knots: Floats, parts: Parts, of_members: Sequence[Floats]) -> Floats:
         every = np.array([parts.rest[:, None] + knots, *of_members])
