@@ -154,6 +154,11 @@ class CaseBase:
         return np.where(years < 100, years + np.where(years < 50, 2000, 1900), years)
 
     @property
+    def is_in_money(self) -> bool:
+        effort = self.with_role(Role.EFFORT)
+        return bool(effort and effort.measured_in and effort.measured_in.is_money)
+
+    @property
     def may_be_priced(self) -> bool:
         """A price index rests while there are no dates, or while the effort is time and not money."""
         return self.with_role(Role.DATE) is not None and not is_time(self.unit)
@@ -173,7 +178,11 @@ class CaseBase:
         factors = own._price_factors[self.usable]
         numbers = (one for one in self.columns if one.kind is Kind.NUMBER and one.name in table)
         names = {one.name for one in numbers if one.measured_in and one.measured_in.is_money}
-        names.update(filter(None, [find_own_estimate(table, own.effort[self.usable] / factors)]))
+        names.update(
+            filter(
+                None, [find_own_estimate(table, own.effort[self.usable] / factors, in_money=self.is_in_money)]
+            )
+        )
         return table.assign(**{name: table[name] * factors for name in names})
 
     @cached_property
@@ -292,7 +301,9 @@ class CaseBase:
         training, date = self.training, self.with_role(Role.DATE)
         own = self.for_target(EFFORT)
         efforts = own.effort[training.rows]
-        work = Work(efforts, self.directions, find_own_estimate(training.features, efforts))
+        work = Work(
+            efforts, self.directions, find_own_estimate(training.features, efforts, in_money=self.is_in_money)
+        )
         dates = self.frame[date.name].iloc[training.rows] if date else None
         if own is not self:
             return replace(

@@ -44,7 +44,14 @@ def repeated_columns(categories: pd.DataFrame) -> dict[str, str]:
     kept: list[str] = []
     repeats: dict[str, str] = {}
     for name in sorted(
-        codes, key=lambda name: (-codes[name].max(), mentions(name, "identifier"), len(name), name)
+        codes,
+        key=lambda name: (
+            -codes[name].max(),
+            mentions(name, "identifier"),
+            "name" not in words(name),
+            len(name),
+            name,
+        ),
     ):
         for other in kept:
             # Among few rows, unrelated columns agree by chance.

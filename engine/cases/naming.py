@@ -79,6 +79,16 @@ def is_own_estimate(name: str) -> bool:
     )
 
 
+def is_own_cost_estimate(name: str) -> bool:
+    """The same for a history in money: "Estimate (EUR)", "Estimated cost"."""
+    bare, unit = split_heading(name)
+    return (
+        is_forecast(name)
+        and (unit is None or unit.is_money)
+        and says_only(" ".join(bare), "forecast", "cost", "total", "thing", "team")
+    )
+
+
 def effort_likeness(name: str) -> float:
     """How much a name sounds like the recorded effort; 0 if not at all."""
     if (

@@ -10,11 +10,11 @@ FEWEST_ESTIMATES = 3
 _FARTHEST = np.log(4)  # from the actuals as a rule; beyond that it is in another unit
 
 
-def find_own_estimate(table: pd.DataFrame, effort: Floats) -> str | None:
+def find_own_estimate(table: pd.DataFrame, effort: Floats, *, in_money: bool = False) -> str | None:
     """By its name, and by being in the unit of effort. Of several, the best filled."""
-    filled = {}
+    filled, is_named = {}, naming.is_own_cost_estimate if in_money else naming.is_own_estimate
     for name, dtype in table.dtypes.items():
-        if dtype.kind in "iuf" and naming.is_own_estimate(str(name)):
+        if dtype.kind in "iuf" and is_named(str(name)):
             values = table[name].to_numpy(dtype=float, na_value=np.nan)
             known = values > 0
             if known.sum() >= FEWEST_ESTIMATES and abs(np.log(overrun(values, effort))) < _FARTHEST:

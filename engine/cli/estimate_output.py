@@ -210,7 +210,7 @@ class Printer:
                 f"Overridden to {figure}, which has a {one.chance_of_override:.0%} chance of being "
                 f"enough: {override.reason}."
             )
-        lines += [*self._schedule_lines(one), *self._odds_lines(one), *estimate.cautions]
+        lines += [*self._schedule_lines(one), *self._odds_lines(one), *estimate.own_cautions]
         return "\n".join([*lines, self._analogue_table(one)] if estimate.analogues else lines)
 
     def _total_lines(self) -> Iterator[str]:
@@ -241,4 +241,7 @@ class Printer:
 
     def texts(self) -> list[str]:
         total = "\n".join(self._total_lines()) if self._portfolio.totals else ""
-        return [*map(self._text, self._portfolio.outlooks), *filter(None, [total])]
+        return [
+            *map(self._text, self._portfolio.outlooks),
+            *filter(None, [total, "\n".join(self._plan.history_cautions)]),
+        ]

@@ -69,7 +69,7 @@ def run(arguments: Namespace) -> str:
         with naming(Path(file.name)):
             require_effort(project)
         counts.update(draft.review.counts if draft.review else {"added": len(project.cases)})
-        remarks = [*draft.notes, *filter(None, [draft.review.doubt if draft.review else ""])]
+        remarks = [*draft.notes, *(draft.review.cautions if draft.review else ())]
         notes, cells, lines = (
             [*notes, *remarks],
             [*cells, *_cells(draft)],

@@ -11,6 +11,7 @@ import pandas as pd
 
 from engine.cases.casebase import CaseBase
 from engine.cases.durations import days_in, finish_dates
+from engine.estimation.joint import normal_scores
 from engine.estimation.outlook import Outlook
 from engine.estimation.portfolio import Portfolio, Totals
 from engine.project.estimate import Range
@@ -52,7 +53,7 @@ class Throughput:
         if len(weeks) < _FEWEST_WEEKS:
             return None
         recent = weeks[: max(_RECENT_WEEKS, np.sort(ago)[:_FEWEST_FINISHED][-1] + 1)]
-        return cls(recent, _change(weeks, max(_MONTH, len(recent) // 3)), last.date())
+        return cls(recent, _change(weeks, len(recent)), last.date())
 
     @property
     def rate(self) -> float:
@@ -65,13 +66,28 @@ class Throughput:
         return np.asarray(random.choice(self.weeks, (_FUTURES, _SIMULATED_WEEKS)) * levels[:, None])
 
 
-def _change(weeks: Floats, length: int) -> float:
-    """From the history's own steps between one stretch of weeks and the next."""
-    stretches = weeks[: min(len(weeks) // length, 13) * length].reshape(-1, length).sum(axis=1)
-    steps = np.diff(np.log(np.maximum(stretches, stretches.mean() / 10)))
-    return float(
-        np.sqrt((steps @ steps / 2 + _PRIOR_CHANGES * _USUAL_CHANGE**2) / (len(steps) + _PRIOR_CHANGES))
+def _change(weeks: Floats, recent: int) -> float:
+    """From the history's own steps between one stretch of weeks and the next.
+
+    Stretches differ even at a steady rate, since weeks do. Resampling the weeks brings that in already, so it is
+    taken out here, but for the doubt that it leaves about the recent weeks' own average.
+    """
+    length = max(_MONTH, recent // 3)
+    stretches = weeks[: min(len(weeks) // length, 13) * length].reshape(-1, length)
+    means = np.maximum(stretches.mean(axis=1), stretches.mean() / 10)
+    steps, weekly = np.diff(np.log(means)), np.mean(stretches.var(axis=1, ddof=1) / means**2)
+    own = max(steps @ steps / 2 - len(steps) * weekly / length, 0)
+    moving = (own + _PRIOR_CHANGES * _USUAL_CHANGE**2) / (len(steps) + _PRIOR_CHANGES)
+    return float(np.sqrt(moving + weekly / recent))
+
+
+def _going_with(chances: Floats, correlation: float, seed: int) -> Floats:
+    """The same rising chances, shuffled until this much correlation is left."""
+    scores = normal_scores(chances)
+    mixed = correlation * scores + np.sqrt(1 - correlation**2) * np.random.default_rng(seed).permutation(
+        scores
     )
+    return np.asarray(chances[mixed.argsort().argsort()])
 
 
 def throughput_of(cases: CaseBase) -> Throughput | None:
@@ -91,8 +107,15 @@ class Backlog:
 
     @classmethod
     def of(
-        cls, total: Range, pace: float | Throughput, start: date, seed: int, longest: Mapping[int, Range]
+        cls,
+        total: Range,
+        pace: float | Throughput,
+        start: date,
+        seed: int,
+        longest: Mapping[int, Range],
+        together: float = 0.0,
     ) -> Backlog:
+        """`together` is the correlation of the total with the longest project's duration."""
         throughput = pace if isinstance(pace, Throughput) else None
         weekly = pace.futures(seed) if isinstance(pace, Throughput) else np.full((_FUTURES, 1), pace)
         done = np.hstack([np.zeros((_FUTURES, 1)), weekly.cumsum(axis=1)])
@@ -101,11 +124,7 @@ class Backlog:
         week = np.minimum((done[:, 1:] < work[:, None]).sum(axis=1), weekly.shape[1] - 1)
         rates = np.where(work > done[:, -1], weekly.mean(axis=1), weekly[futures, week])
         weeks = week + (work - done[futures, week]) / np.maximum(rates, 1e-12)
-        own = (
-            longest[max(longest)].outcomes(np.random.default_rng(seed + 1).permutation(steps))
-            if longest
-            else 0
-        )
+        own = longest[max(longest)].outcomes(_going_with(steps, together, seed + 1)) if longest else 0
         rate, is_held_up = (
             pace.rate if isinstance(pace, Throughput) else pace,
             bool(np.mean(own > weeks) > 0.5),
@@ -159,4 +178,8 @@ def backlog_of(project: Project, portfolio: Portfolio, today: date) -> Backlog |
     if not portfolio.totals or not (pace := envelope.capacity or throughput_of(project.cases)):
         return None
     start = envelope.start or today
-    return Backlog.of(portfolio.total, pace, start, project.seed, _own_weeks(portfolio.counted, start))
+    longest, together = _own_weeks(portfolio.counted, start), 0.0
+    if longest and (cloud := portfolio.counted[max(longest)].cloud):
+        # A project that runs long also overruns, and takes the total with it as far as it makes up the risk.
+        together = cloud.correlation * float(np.sqrt(portfolio.totals.risk_shares[max(longest)]))
+    return Backlog.of(portfolio.total, pace, start, project.seed, longest, together)

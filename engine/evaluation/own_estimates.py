@@ -34,7 +34,10 @@ class OwnEstimates:
         names = [column.name for column in cases.columns if column.role is not Role.EFFORT]
         table = cases.at_latest_prices(cases.frame[names].select_dtypes(float)[cases.usable])
         actual = cases.training.effort
-        if cases.target != EFFORT or (name := find_own_estimate(table, actual)) is None:
+        if (
+            cases.target != EFFORT
+            or (name := find_own_estimate(table, actual, in_money=cases.is_in_money)) is None
+        ):
             return None
         given = table[name].where(table[name] > 0).to_numpy()
         calibrated = np.full((splits[-1].repeat + 1, len(actual)), np.nan)

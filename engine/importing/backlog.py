@@ -1,6 +1,7 @@
 """A history's unfinished rows are the planned work, and follow it through every import."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -51,9 +52,28 @@ def backlog_rows(cases: CaseBase) -> Ints:
     return np.flatnonzero(is_open)
 
 
-def set_aside_for_good(cases: CaseBase) -> dict[str, int]:
-    """By reason: the rows that are neither learned from nor still open."""
-    return dict(Counter(cases.set_aside[~cases.usable & ~open_rows(cases)].tolist()))
+def vanished_rows(project: Project, missing: Ints, removed: Collection[int]) -> tuple[int, ...]:
+    """Planned items that a file with most of the others lacks. They were deleted, or only filtered out."""
+    counted = {one.imported_name for one in project.planned if one.is_counted}
+    rows = backlog_rows(project.cases)
+    gone = np.intersect1d(rows, missing).tolist()
+    if 2 * len(gone) > len(rows):
+        return ()
+    return tuple(row for row in gone if project.cases.name_of(row) in counted and row not in removed)
+
+
+def set_aside_for_good(cases: CaseBase) -> list[str]:
+    """A sentence for each kind of row that is neither learned from nor still open."""
+    sentences, endings = [], defaultdict[str, list[str]](list)
+    for why, count in Counter(cases.set_aside[~cases.usable & ~open_rows(cases)].tolist()).most_common():
+        if (reason := Reason.of(why)).code == "unfinished":
+            endings[reason.details[0]].append(f"{reason.details[1]} ({count:,})")
+        else:
+            sentences.append(f"{why} ({count:,}).")
+    return [
+        *(f"Dropped, by {quoted(name)}: {listed(values)}." for name, values in endings.items()),
+        *sentences,
+    ]
 
 
 def without_counted_sub_tasks(cases: CaseBase) -> CaseBase:
@@ -101,6 +121,27 @@ def _updated(planned: PlannedProject, now: PlannedProject) -> PlannedProject:
     return changed(restated(planned, now), inputs=inputs, imported=now.imported, imported_name=now.name)
 
 
+def _reopened(project: Project, ids: Collection[int]) -> Project:
+    """These cases are planned again, with what the user had added, and their commitments await an actual."""
+    taken = {one.name for one in project.planned}
+    back = [
+        one
+        for one in project.finished
+        if one.case in ids and taken.isdisjoint(plan.name for plan in (one.planned, *one.scenarios))
+    ]
+    if not back:
+        return project
+    entries = {entry for one in back for entry in one.planned.commitments}
+    ledger = (
+        changed(one, case=None, actual=None) if n in entries else one for n, one in enumerate(project.ledger)
+    )
+    return replace(
+        project.with_more_planned(plan for one in back for plan in (one.planned, *one.scenarios)),
+        finished=tuple(one for one in project.finished if one not in back),
+        ledger=tuple(ledger),
+    )
+
+
 def with_backlog(project: Project, before: CaseBase | None = None) -> tuple[Project, list[str]]:
     """`before` is the case base ahead of this import. Whatever the user deleted from the plan stays deleted."""
     cases = project.cases
@@ -108,6 +149,13 @@ def with_backlog(project: Project, before: CaseBase | None = None) -> tuple[Proj
     was_open = {one.name for one in _as_planned(before, backlog_rows(before))} if before else set()
     if not waiting and not was_open:
         return project, []
+    known = set(before.ids.tolist()) if before else set()
+    again = {
+        name: int(cases.ids[row])
+        for row in backlog_rows(cases).tolist()
+        if cases.ids[row] in known and (name := cases.name_of(row)) not in was_open
+    }
+    project = _reopened(project, set(again.values()))
     usable = {cases.name_of(row): row for row in np.flatnonzero(cases.usable).tolist()}
     ended = (
         one
@@ -122,11 +170,13 @@ def with_backlog(project: Project, before: CaseBase | None = None) -> tuple[Proj
     for one in () if project.planned == Project.planned else project.planned:
         source = None if one.scenario_of else one.imported_name or one.name
         if source in waiting:
-            planned.append(_updated(one, waiting.pop(source)))
+            planned.append(
+                changed(_updated(one, waiting.pop(source)), is_ticked=one.is_ticked or source in again)
+            )
         elif source not in was_open:
             planned.append(one)
         elif one.notes or one.override or one.commitments or one.name in has_scenarios:
-            planned.append(one)
+            planned.append(changed(one, is_ticked=False))
             stranded.append(quoted(one.name))
         else:
             left.append(quoted(one.name))
@@ -135,10 +185,11 @@ def with_backlog(project: Project, before: CaseBase | None = None) -> tuple[Proj
     for one in (one for one in waiting.values() if one.name not in gone):
         planned.append(changed(one, name=free_name(one.name, taken)))
         taken.add(planned[-1].name)
-    notes = [
-        f"Ended without an effort to learn from, and {fate}: {listed(names)}."
-        for fate, names in (("no longer planned", left), ("still planned, with what you added", stranded))
-        if names
-    ]
+    fates = {
+        "Open again, and back in the plan": [quoted(name) for name in again if name not in gone],
+        "Ended without an effort to learn from, and no longer planned": left,
+        "Ended without an effort to learn from. Still listed with what you added, but no longer in the total": stranded,
+    }
+    notes = [f"{fate}: {listed(names)}." for fate, names in fates.items() if names]
     now = tuple(planned) or Project.planned
     return project if now == project.planned else replace(project, planned=now), notes

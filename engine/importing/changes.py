@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -31,11 +31,12 @@ class Known:
     now: pd.DataFrame
     imported: pd.DataFrame  # the same rows without the user's edits
     gone: pd.DataFrame  # rows that must not come back
+    erasable: Collection[str] = ()  # the only columns in which a gap in the table is a change
 
 
 @dataclass(frozen=True, eq=False)
 class CellChanges:
-    """The cells of one column in which the table differs from what is known. A gap in the table never does."""
+    """The cells of one column in which the table differs from what is known."""
 
     rows: Ints
     is_edited: Bools  # by the user
@@ -109,7 +110,7 @@ def _cell_changes(
         table[name].iloc[rows],
     )
     now, imported, new = shared_codes(*sides, key=identity.spelling(name))
-    differs = (new != GAP) & (new != now)
+    differs = ((new != GAP) | ((name in known.erasable) & (imported != GAP))) & (new != now)
     rows, is_edited = rows[differs], (now != imported)[differs]
     is_taken = [
         rulings.takes.get((row, name), rulings.takes_all or not edited)

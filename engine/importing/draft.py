@@ -15,7 +15,7 @@ from engine.cases.reasons import Reason
 from engine.cases.rows import with_finished
 from engine.cases.schema import Column, Role
 from engine.errors import InputError, counted, listed
-from engine.importing.backlog import backlog_rows, with_backlog, without_counted_sub_tasks
+from engine.importing.backlog import backlog_rows, vanished_rows, with_backlog, without_counted_sub_tasks
 from engine.importing.changes import Rulings
 from engine.importing.history import merge_history
 from engine.importing.planned import merge_planned, reading_planned
@@ -135,11 +135,13 @@ class Draft:
         cases, features = self.preview, counted(len(self.preview.features), "feature")
         if waiting := len(backlog_rows(cases)):
             return f"{int(cases.usable.sum()):,} finished to learn from, {waiting:,} open to estimate, {features}"
+        if cases.fields.are_of_items and cases.target_column:
+            return f"{int(cases.usable.sum()):,} finished to learn from, none open, {features}"
         return f"{counted(len(cases), 'row')}, {features}"
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return (*self.table.notes, *(self.review.notes if self.review else ()))
+        return (*(self.review.notes if self.review else ()), *self.table.notes)
 
 
 def _remembering(
@@ -219,7 +221,14 @@ def _following_up(review: Review, before: Project, decisions: Decisions) -> Revi
         cases = without_counted_sub_tasks(cases)
     after = review.project if cases is review.project.cases else review.project.with_cases(cases)
     after, notes = with_backlog(after, before.cases)
-    return replace(review, project=after, notes=(*review.notes, *notes))
+    sizes = (len(backlog_rows(one.cases)) for one in (before, after))
+    return replace(
+        review,
+        project=after,
+        notes=(*notes, *review.notes),
+        backlog=(next(sizes), next(sizes)),
+        vanished=vanished_rows(before, review.changes.missing, review.rulings.removed),
+    )
 
 
 def read_for(
@@ -276,7 +285,12 @@ def make_draft(
     else:
         seen = {heading for one in project.sources if one.holds is holds for heading in one.headings}
         review = merge_history(
-            project, table, decisions.rulings, seen, keeps_all_rows=decisions.keeps_all_rows
+            project,
+            table,
+            decisions.rulings,
+            seen,
+            keeps_all_rows=decisions.keeps_all_rows,
+            is_export=project.cases.fields.are_of_items and not shape.keys,
         )
         review = _following_up(review, project, decisions)
     names = [sheet.name for sheet in origin.sheets(options)]

@@ -80,7 +80,13 @@ def _in_own_kind(column: Column, values: pd.Series) -> pd.Series | None:
         return None
 
 
-def _known(cases: CaseBase, names: Collection[str]) -> Known:
+def _erasable(cases: CaseBase) -> list[str]:
+    """A tracker's export is its whole state: a reopened item loses its resolution, and an estimate is withdrawn."""
+    fields = cases.fields
+    return [*fields.all("resolution", "resolved", "epic"), *(one.name for one in cases.features)]
+
+
+def _known(cases: CaseBase, names: Collection[str], erasable: Collection[str]) -> Known:
     imported, provenance = cases.frame, cases.provenance
     for name in (name for name in names if name in provenance.edits):
         column, edits = cases.column(name), provenance.edits[name]
@@ -92,7 +98,7 @@ def _known(cases: CaseBase, names: Collection[str]) -> Known:
         for name in names
         if provenance.deleted
     }
-    return Known(cases.frame, imported, pd.DataFrame(gone))
+    return Known(cases.frame, imported, pd.DataFrame(gone), erasable)
 
 
 def _like(column: Column, known: pd.Series, cells: list[object]) -> pd.Series:
@@ -195,11 +201,13 @@ def merge_history(
     seen: Collection[str] = (),
     *,
     keeps_all_rows: bool = False,
+    is_export: bool = False,
 ) -> Review:
     """`table` was read like the case base. Of its other columns, those `seen` before were deleted, and stay out."""
     notes: list[str] = []
     before, values = _ready_for(project.cases, table, notes)
-    changes = find_changes(_known(before, list(map(str, values))), values, Identity.of(before), rulings)
+    known = _known(before, list(map(str, values)), _erasable(before) if is_export else ())
+    changes = find_changes(known, values, Identity.of(before), rulings)
     rows = changes.known_of.copy()
     rows[changes.added] = len(before) + np.arange(len(changes.added))
     cases = _with_cells(editing.add_rows(before, len(changes.added)), changes, table, rows)
@@ -221,4 +229,13 @@ def merge_history(
     if removed := sorted(rulings.removed.intersection(changes.missing.tolist())):
         after = after.with_cases(editing.delete_rows(after.cases, removed, for_good=False))
     finished = {int(np.argmax(rows == row)): one.name for row, one in ended.items()}
-    return Review(after, changes, Identity.of(before).name, rulings, finished, tuple(notes), awaiting)
+    return Review(
+        after,
+        changes,
+        Identity.of(before).name,
+        rulings,
+        finished,
+        tuple(notes),
+        awaiting,
+        before.title_column,
+    )

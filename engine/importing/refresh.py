@@ -30,7 +30,7 @@ def refresh(project: Project, project_file: Path | None, progress: Progress = SI
         except InputError:  # the dialog says why, and offers the reading options
             return Refresh(files, None)
         lacks_effort = destination is Destination.HISTORY and not draft.preview.target_column
-        if draft.table.questions or lacks_effort or (draft.review and draft.review.doubt):
+        if draft.table.questions or lacks_effort or (draft.review and draft.review.cautions):
             return Refresh(files, None)
         drafts.append(draft)
     return Refresh(files, drafts)

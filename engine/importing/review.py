@@ -11,11 +11,12 @@ import pandas as pd
 
 from engine.cases.cells import plain_value
 from engine.cases.identity import NEW
+from engine.cases.schema import Role
 from engine.errors import counted, listed, quoted
 from engine.importing.changes import Changes, Rulings
 from engine.project.project import Project
 from engine.runtime.arrays import Ints
-from engine.tables.labels import as_text, match_key
+from engine.tables.labels import as_text, as_title, match_key
 
 
 class Fate(StrEnum):
@@ -41,6 +42,9 @@ class Review:
     finished: Mapping[int, str]  # the table's rows that end a planned project
     notes: tuple[str, ...]
     awaiting: tuple[str, ...] = ()  # the planned projects that a row could end
+    title: str | None = None  # the column that says what a row is, beside its name
+    backlog: tuple[int, int] = (0, 0)  # the open items, before and after
+    vanished: tuple[int, ...] = ()  # known rows that are still planned although the file has lost them
 
     @property
     def counts(self) -> dict[str, int]:
@@ -72,7 +76,24 @@ class Review:
             f"{counts['left_out']:,} deleted or finished earlier": counts["left_out"],
             f"{counted(kept, 'value')} of yours kept": kept,
         }
-        return ", ".join(part for part, count in parts.items() if count)
+        was, now = self.backlog
+        return ", ".join(
+            part for part, count in parts.items() if count
+        ) + f"; open items go from {was:,} to {now:,}" * (was != now)
+
+    @property
+    def about_vanished(self) -> str:
+        names = self.names(self.changes.known, np.array(self.vanished, dtype=int))
+        return (
+            f"No longer in the file, but still planned and in the total: {listed(list(map(quoted, names)), 3)}."
+            if names
+            else ""
+        )
+
+    @property
+    def cautions(self) -> list[str]:
+        """What only the user can settle."""
+        return list(filter(None, (self.doubt, self.about_vanished)))
 
     @property
     def doubt(self) -> str:
@@ -101,36 +122,41 @@ class Review:
         cells = zip(*(frame[name].iloc[rows].tolist() for name in named), strict=True)
         return [", ".join(as_text(cell) for cell in row if plain_value(cell) is not None) for row in cells]
 
+    def _titles(self, frame: pd.DataFrame, rows: Ints) -> list[str | None]:
+        cells = frame[self.title].iloc[rows].tolist() if self.title in frame else [None] * len(rows)
+        return [as_title(plain_value(cell)) or None for cell in cells]
+
     def _whole_rows(self, fate: Fate, rows: Ints) -> pd.DataFrame:
-        changes = self.changes
-        if fate in (Fate.MISSING, Fate.REMOVED):
-            return pd.DataFrame(
-                {"What": fate, "Project": self.names(changes.known, rows), "row": NEW, "known": rows}
-            )
-        known = (
-            [changes.doubts[row] for row in rows.tolist()]
-            if fate is Fate.DOUBTFUL
-            else changes.known_of[rows]
-        )
+        changes, is_gone = self.changes, fate in (Fate.MISSING, Fate.REMOVED)
+        frame = changes.known if is_gone else changes.table
         lines = pd.DataFrame(
-            {"What": fate, "Project": self.names(changes.table, rows), "row": rows, "known": known}
+            {"What": fate, "Project": self.names(frame, rows), "Title": self._titles(frame, rows)}
         )
+        if is_gone:
+            return lines.assign(row=NEW, known=rows)
         if fate is Fate.DOUBTFUL:
-            return lines.assign(Was=self.names(changes.known, np.array(known, dtype=int)))
-        return (
-            lines.assign(Was=[f"Planned as {self.finished[row]}" for row in rows])
-            if fate is Fate.FINISHED
-            else lines
-        )
+            known = np.array([changes.doubts[row] for row in rows.tolist()], dtype=int)
+            return lines.assign(row=rows, known=known, Was=self.names(changes.known, known))
+        if fate is Fate.FINISHED:
+            names = zip(lines["Project"], (self.finished[row] for row in rows), strict=True)
+            lines["Was"] = [None if now == was else f"Planned as {was}" for now, was in names]
+            if (effort := self.project.cases.target_column) and effort.name in frame:
+                lines["Column"], lines["In the file"] = effort.name, frame[effort.name].iloc[rows].tolist()
+        return lines.assign(row=rows, known=changes.known_of[rows])
 
     def _cells(self, fate: Fate) -> Iterator[pd.DataFrame]:
         changes = self.changes
-        for name, cells in changes.cells.items():
+        roles = {one.name: one.role for one in self.project.cases.columns}
+        # What moves an estimate comes before the tracker's own bookkeeping.
+        for name in sorted(
+            changes.cells, key=lambda name: roles.get(name) in (Role.AFTERWARDS, Role.IGNORED)
+        ):
+            cells = changes.cells[name]
             rows = cells.rows[cells.is_taken == (fate is Fate.CHANGED)]
             old, new = changes.known[name].iloc[changes.known_of[rows]], changes.table[name].iloc[rows]
             values = {
                 "Was": pd.Series(old.tolist(), dtype=object),
-                "In the file": pd.Series(new.tolist(), dtype=object),
+                "In the file": pd.Series(new.tolist(), dtype=object).where(new.notna().to_numpy(), "(empty)"),
             }
             yield self._whole_rows(fate, rows).assign(Column=name, **values)
 
@@ -151,7 +177,7 @@ class Review:
             for fate in fates
             for part in ([self._whole_rows(fate, rows[fate])] if fate in rows else self._cells(fate))
         ]
-        columns = ["What", "Project", "Column", "Was", "In the file", "row", "known"]
+        columns = ["What", "Project", "Title", "Column", "Was", "In the file", "row", "known"]
         return pd.concat(
             [pd.DataFrame(), *(part.astype(object) for part in parts if len(part))], ignore_index=True
         ).reindex(columns=columns)

@@ -22,6 +22,7 @@ from see_gui.widgets.table import TableView
 
 _MATCHED = {Fate.CHANGED, Fate.KEPT, Fate.UNCHANGED}
 _MOST_OFFERED = 5_000
+_WIDTHS = {"What": 190, "Project": 260, "Title": 230, "Column": 150, "Was": 140, "In the file": 100}
 
 
 class _Lines(FrameModel):
@@ -31,6 +32,8 @@ class _Lines(FrameModel):
             Fate.MISSING,
         ):
             return QColor(colours().muted)
+        if role == Qt.ItemDataRole.TextAlignmentRole:  # numbers and words share a column
+            return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
         return super().data(index, role)
 
 
@@ -41,9 +44,11 @@ class ChangeTable(TableView):
         self.horizontalHeader().setStretchLastSection(True)
 
     def show_lines(self, lines: pd.DataFrame) -> None:
-        self.source.set_frame(lines.drop(columns=["row", "known"]).astype(object))
-        for place, width in enumerate((215, 260, 180, 170)):
-            self.setColumnWidth(place, width)
+        shown = [name for name in _WIDTHS if name in ("What", "Project") or lines[name].count()]
+        self.source.set_frame(lines[shown].astype(object))
+        widths = _WIDTHS | {"Project": 120} if "Title" in shown else _WIDTHS
+        for place, name in enumerate(shown):
+            self.setColumnWidth(place, widths[name])
 
 
 class PickDialog(FormDialog):
@@ -138,6 +143,12 @@ class ChangeList(QWidget):
     def same_as_doubted(self) -> None:
         if self._review:
             self._rule(matches=self._review.changes.doubts)
+
+    def remove_vanished(self) -> None:
+        if review := self._review:
+            self.overruled.emit(
+                replace(review.rulings, removed=review.rulings.removed.union(review.vanished))
+            )
 
     def _keep_planned(self) -> None:
         self._rule(finishes=dict.fromkeys(self._selected["row"]))

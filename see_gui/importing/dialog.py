@@ -50,6 +50,7 @@ from see_gui.widgets.basics import (
 )
 from see_gui.widgets.case_model import CaseModel
 from see_gui.widgets.column_panel import ColumnPanel
+from see_gui.widgets.pinned_columns import PinnedColumns
 from see_gui.widgets.prompts import FormDialog
 from see_gui.widgets.table import TableView
 
@@ -121,6 +122,7 @@ class ImportDialog(FormDialog):
         )
         view = self._table = TableView("Preview", self.preview)
         view.setEditTriggers(TableView.EditTrigger.NoEditTriggers)
+        self._pinned = PinnedColumns(view, 2)
         self.summary = shrinkable(label("Reading…", "heading"))
         self.columns = ColumnPanel()
         self.columns.kind_chosen.connect(self._set_kind)
@@ -146,7 +148,7 @@ class ImportDialog(FormDialog):
             top,
             self.shaping,
             self._notices,
-            (split((preview, 680), (self.columns, 410)), 1),
+            (split((preview, 620), (self.columns, 470)), 1),
             verb="Import",
         )
         for widget in (self.reading, self.sheet, self.switch, self.changes):
@@ -241,6 +243,7 @@ class ImportDialog(FormDialog):
         self.sheet.setVisible(len(draft.sheet_names) > 1)
         self.shaping.show_draft(draft, self.decisions)
         self.preview.set_cases(cases)
+        self._pinned.pin([n for n, one in enumerate(cases.columns) if one.role in (Role.NAME, Role.EFFORT)])
         self.columns.set_cases(cases)
         self.columns.setVisible(is_new)
         self.reading.hours_a_day.setEnabled(is_new)  # a project's own is set under Units
@@ -254,7 +257,7 @@ class ImportDialog(FormDialog):
         total = formats.number(len(cases))
         self.effort.offer(
             {
-                one.name: f"{one.name}  ({formats.number(one.filled)} of {total} rows)"
+                one.name: f"{formats.readable(one.name)}  ({formats.number(one.filled)} of {total} rows)"
                 for one in (effort_candidates(cases) if is_new else ())
             }
         )
@@ -282,17 +285,29 @@ class ImportDialog(FormDialog):
             notices.append(
                 Notice(draft.review.doubt, "caution", {"They are the same": self.changes.same_as_doubted})
             )
+        if draft.review and draft.review.vanished:
+            remove = {
+                "Remove it"
+                if len(draft.review.vanished) == 1
+                else "Remove them": self.changes.remove_vanished
+            }
+            notices.append(Notice(draft.review.about_vanished, "caution", remove))
         if needs_effort:
             remedy = " Choose the one to estimate above, or add a timesheet." * (
                 not draft.preview.is_all_unfinished
             )
-            notices.append(Notice(why_no_effort(draft.preview) + remedy))
+            notices.append(
+                Notice(
+                    formats.with_readable_names(why_no_effort(draft.preview), draft.preview.frame) + remedy
+                )
+            )
         if self.decisions.destination is Destination.NEW and not needs_effort:
             if aside := set_aside_for_good(draft.preview):
-                text = ". ".join(f"{why} ({formats.number(count)})" for why, count in aside.items())
                 can_keep = (draft.preview.exclusions != "").any() and not len(backlog_rows(draft.preview))
                 keep = {"Keep them all": partial(self._decide, keeps_all_rows=True)} if can_keep else {}
-                notices.append(Notice(f"Some rows stay in the table but are not used. {text}.", "note", keep))
+                notices.append(
+                    Notice(" ".join(["Some rows stay in the table but are not used.", *aside]), "note", keep)
+                )
             if draft.preview.obstacle:
                 notices.append(Notice(draft.preview.obstacle))
         if notes := draft.notes:

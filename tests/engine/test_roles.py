@@ -319,3 +319,19 @@ def test_rows_in_days_join_a_history_in_hours_but_other_brackets_do_not_match():
     merged = project_from("Project,Size (KLOC),Effort (days)\nD,3,10\n", Project(cases)).cases
     assert merged.effort.tolist() == [120, 310, 400, 80]
     assert merged.frame["Size (FP)"].isna().tolist() == [False, False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("actual", "own", "is_found"),
+    [
+        ("Actual cost (EUR)", "Estimate (EUR)", True),
+        ("Actual cost (EUR)", "Estimated cost", True),
+        ("Actual hours", "Own estimate", True),
+        ("Actual hours", "Estimate (EUR)", False),
+        ("Actual cost (EUR)", "Estimated hours", False),
+    ],
+)
+def test_the_own_estimate_is_of_what_is_estimated(actual, own, is_found):
+    rows = [f"{100 + 37 * n % 90},{500 + 90 * n},{600 + 100 * n + 71 * n % 200}" for n in range(12)]
+    cases = project_from("\n".join([f"Size,{own},{actual}", *rows])).cases
+    assert (cases.history.own_estimate == own) == is_found
