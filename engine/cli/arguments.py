@@ -1,6 +1,7 @@
 """The commands and their options."""
 
 import argparse
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn, get_args
@@ -40,10 +41,13 @@ def _share(text: str) -> float:
     raise argparse.ArgumentTypeError("must be between 0 and 1, such as 0.3")
 
 
-def _export_file(text: str) -> Path:
-    if Path(text).suffix.lower() not in (".xlsx", ".csv"):
-        raise argparse.ArgumentTypeError("must end in .xlsx or .csv")
-    return Path(text)
+def _file_ending(*suffixes: str) -> Callable[[str], Path]:
+    def read(text: str) -> Path:
+        if Path(text).suffix.lower() not in suffixes:
+            raise argparse.ArgumentTypeError(f"must end in {' or '.join(suffixes)}")
+        return Path(text)
+
+    return read
 
 
 def _shared_options() -> _Parser:
@@ -130,17 +134,13 @@ def _add_limits(command: argparse.ArgumentParser) -> None:
     limits.add_argument("--due", metavar="DATE", help="see how much of the backlog is done by then")
 
 
-def _report_file(text: str) -> Path:
-    if Path(text).suffix.lower() not in (".pdf", ".html"):
-        raise argparse.ArgumentTypeError("must end in .pdf or .html")
-    return Path(text)
-
-
 def _add_report_options(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "history", type=Path, metavar="PROJECT", help="a .precedent project with planned work"
     )
-    command.add_argument("out", type=_report_file, metavar="OUT", help="a .pdf or .html file")
+    command.add_argument(
+        "out", type=_file_ending(".pdf", ".html"), metavar="OUT", help="a .pdf or .html file"
+    )
     command.add_argument("--project", metavar="NAME", help="one planned project (default: the portfolio)")
     _add_limits(command)
 
@@ -156,7 +156,7 @@ def build_parser() -> argparse.ArgumentParser:
     shared = _shared_options()
     commands = {
         name: subparsers.add_parser(
-            name, help=purpose, description=purpose.capitalize() + ".", parents=[shared]
+            name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.", parents=[shared]
         )
         for name, purpose in COMMANDS.items()
     }
@@ -183,7 +183,10 @@ def build_parser() -> argparse.ArgumentParser:
     commands["inspect"].add_argument("more", type=Path, nargs="*", metavar="FILE", help="the same as --with")
     for name in ("estimate", "evaluate"):
         commands[name].add_argument(
-            "--export", type=_export_file, metavar="FILE", help="also write the results to .xlsx or .csv"
+            "--export",
+            type=_file_ending(".xlsx", ".csv"),
+            metavar="FILE",
+            help="also write the results to .xlsx or .csv",
         )
     _add_evaluation_options(commands["evaluate"])
     add_recipe_options(commands["evaluate"])

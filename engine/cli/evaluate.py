@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from msgspec.structs import asdict
 
 from engine.analyses.evaluation import evaluate_project, evaluation_tables, splits_table
@@ -126,6 +127,10 @@ def run(arguments: Namespace) -> str:
             for prefix, each in zip(prefixes, found, strict=True)
             for title, one in evaluation_tables(each).items()
         }
+        if len(found) > 1:
+            tables["Histories"] = pd.DataFrame(
+                {"Number": range(1, len(paths) + 1), "History": map(str, paths)}
+            )
         export_tables(arguments.export, tables)
     if arguments.json:
         details: tuple[str, ...] = (

@@ -94,7 +94,7 @@ class RecipeFront(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
         if unseen is None:
             return "Keep them all: there are too few cases to test a smaller set of inputs."
         if kept == self.inputs:
-            return f"Keep them all: no smaller set of your {self.inputs:,} inputs reliably does as well."
+            return f"Keep them all: no smaller set that was tried reliably does as well as all {self.inputs:,} inputs."
         if not self.can_drop:
             return (
                 f"Keep all {kept:,} that are not barred: no set of them reliably matches all {self.inputs:,}."

@@ -35,6 +35,11 @@ def as_png(image: QImage) -> bytes:
     return bytes(output.data().data())
 
 
+class _Dots(pg.ScatterPlotItem):  # type: ignore[misc]
+    def mouseClickEvent(self, event: Any) -> None:
+        """The chart finds the point itself. pyqtgraph would make an object for each one, and never free them."""
+
+
 class Chart(Card):
     """Subclasses keep their data and implement `draw`, which runs again whenever the theme changes."""
 
@@ -123,7 +128,7 @@ class Chart(Card):
         self, x: Any, y: Any, colour: str, *, size: float = 7, opacity: float = 0.75, **style: Any
     ) -> Any:
         style = {"brush": translucent(colour, opacity), "pen": None, "size": size, **style}
-        item = pg.ScatterPlotItem(self.x_axis.place(x), self.y_axis.place(y), **style)
+        item = _Dots(self.x_axis.place(x), self.y_axis.place(y), **style)
         self.plot.addItem(item)
         return item
 

@@ -98,6 +98,11 @@ def percent(share: float) -> str:
     return f"{fixed(100 * share, 0)}%" if math.isfinite(share) else ""
 
 
+def fine_percent(share: float) -> str:
+    """For an axis, whose steps can be less than one percent."""
+    return f"{number(100 * share, 4)}%"
+
+
 def measure(value: float) -> str:
     """A figure of any size: whole if large, else to three digits."""
     return fixed(value, 0) if 100 <= abs(value) < 1e12 else number(value, 3)

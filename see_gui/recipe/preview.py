@@ -57,29 +57,26 @@ class Previews:
         return self._live.failure
 
 
-def _amounts(amounts: Sequence[float], ratios: Sequence[float]) -> list[str]:
+def _amounts(amounts: Sequence[float], ratios: Sequence[float], write: Callable[[float], str]) -> list[str]:
     """The present one, and how the others differ from it. Several side by side have room for that alone."""
     changes = [
         f"{'−' if one < 1 else '+'}{formats.percent(abs(one - 1))}" * (abs(one - 1) >= 0.005)
         for one in ratios
     ]
     if len(amounts) > 2:
-        return [formats.amount(amounts[0]), *(change or "same" for change in changes[1:])]
-    return [
-        formats.amount(one) + f" ({change})" * bool(change)
-        for one, change in zip(amounts, changes, strict=True)
-    ]
+        return [write(amounts[0]), *(change or "same" for change in changes[1:])]
+    return [write(one) + f" ({change})" * bool(change) for one, change in zip(amounts, changes, strict=True)]
 
 
 def _rows(previews: Sequence[Preview]) -> Iterator[tuple[list[str], list[bool]]]:
     """Each row's cells, and which of its figures are notable. The planned projects that move most come first."""
     now, compared = previews[0], [one.against(previews[0]) for one in previews]
     yield [HEADLINE, *(formats.percent(one.typical_error) for one in previews)], []
-    errors = _amounts([one.after for one in compared], [1 + one.change for one in compared])
+    errors = _amounts([one.after for one in compared], [1 + one.change for one in compared], formats.measure)
     yield [MEAN, *errors], [one.change >= _NOTABLE for one in compared]
     ratios = {name: [one.planned[name] / effort for one in previews] for name, effort in now.planned.items()}
     for name in sorted(ratios, key=lambda name: -max(abs(one - 1) for one in ratios[name]))[:_MOST_PLANNED]:
-        efforts = _amounts([one.planned[name] for one in previews], ratios[name])
+        efforts = _amounts([one.planned[name] for one in previews], ratios[name], formats.amount)
         yield [name, *efforts], [abs(one - 1) >= _NOTABLE for one in ratios[name]]
 
 

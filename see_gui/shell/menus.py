@@ -94,7 +94,12 @@ class Menus:
 
     def _fill_help(self, menu: QMenu) -> None:
         add_action(menu, "&Help on this tab", self._help_on_tab, "F1")
-        add_action(menu, "&Five-minute tutorial", lambda: HelpWindow(self._window, "tutorial").show())
+        for text, page in (
+            ("&Contents", "contents"),
+            ("&Five-minute tutorial", "tutorial"),
+            ("&Glossary", "glossary"),
+        ):
+            add_action(menu, text, partial(self._help, page))
         menu.addSeparator()
         add_action(menu, "&About Precedent", lambda: AboutBox(self._window).open()).setMenuRole(
             QAction.MenuRole.AboutRole
@@ -102,7 +107,10 @@ class Menus:
 
     def _help_on_tab(self) -> None:
         workspace = self._window.workspace
-        HelpWindow(self._window, workspace.current_tab.help_page if workspace else "tutorial").show()
+        self._help(workspace.current_tab.help_page if workspace else "tutorial")
+
+    def _help(self, page: str) -> None:
+        HelpWindow(self._window, page).show()
 
 
 def _tell_focused_widget(method: str) -> None:

@@ -101,3 +101,15 @@ def test_the_front_grows_live_and_cancel_keeps_it_and_a_proof_completes_it(user,
     user.settle()
     assert view.found.selection.exact
     assert view.found.selection.front[-1].error <= kept.selection.front[-1].error
+
+
+def test_small_errors_get_axis_labels_that_are_true(user):
+    rows = [f"{size},{size % 7},{5_000 + 9 * size + 40 * (size % 3)}" for size in range(10, 50)]
+    user.import_file(user.write("even.csv", "\n".join(["Function_points,Team_size,Effort", *rows])))
+    view = user.tab(SelectionTab).pages.show_page(PAPERS)
+    view.start_search()
+    user.settle()
+    assert view.chart.y_axis.tickStrings([0.015, 0.02, 0.025], 1, 0.005) == ["1.5%", "2%", "2.5%"]
+    grid = view.grid.source
+    assert {grid.text(grid.index(row, 0)) for row in range(2)} == {"Function points", "Team size"}
+    assert "_" not in view.card.features.text()

@@ -122,7 +122,7 @@ class BeforeAndAfter(Chart):
         found, (blue, orange, *_) = self._augmented.distribution(self.feature.value), colours().series
         names = found.names and [shortened(name, 50 // len(found.names)) for name in found.names]
         self.x_axis.describe(formats.readable(self.feature.value), log=found.is_log, names=names)
-        self.y_axis.describe("Share of cases", write=formats.percent)
+        self.y_axis.describe("Share of cases", write=formats.fine_percent)
         edges = self.x_axis.place(found.edges)
         start, middle, end = (
             [self.x_axis.value_at(place) for place in edges[:-1] + share * np.diff(edges)]

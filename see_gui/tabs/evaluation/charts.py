@@ -21,7 +21,7 @@ class ComparisonChart(Chart):
         """`boxes` is methods x five percentiles of the relative error."""
         rows, blue = np.arange(len(names)), colours().series[0]
         self.name_rows(names)
-        self.x_axis.describe("Relative error", write=formats.percent)
+        self.x_axis.describe("Relative error", write=formats.fine_percent)
         self.line(boxes[:, [0, 4]].ravel(), rows.repeat(2), colours().muted, width=1, connect="pairs")
         self.bars(boxes[:, 1], boxes[:, 3], rows - 0.3, rows + 0.3, translucent(blue, 0.55))
         self.line(

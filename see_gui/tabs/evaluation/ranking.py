@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QSettings, Signal
-from PySide6.QtWidgets import QBoxLayout
+from PySide6.QtWidgets import QBoxLayout, QHeaderView
 
 from engine.analyses.adoption import Advice
 from engine.analyses.evaluation import STANDING, ranking_table
@@ -22,7 +22,11 @@ _MISS, _CLOSE = "Average miss", "Within 25%"
 _COLUMNS: dict[str, tuple[str, Callable[[Any], str]]] = {
     _MISS: ("How far an estimate was from the actual, on average (MAE). Less is better.", formats.measure),
     _CLOSE: ("The share of estimates within 25% of the actual (Pred(25)). More is better.", formats.percent),
-    STANDING: ("Whether it is behind the method with the smallest miss by more than chance.", str),
+    STANDING: (
+        "Whether the best method was closer on enough of the projects to rule out chance. A few large misses raise the "
+        "average without settling that.",
+        str,
+    ),
 } | MEASURES
 _PLAIN = range(1, 4)  # the places of the plain columns
 
@@ -46,7 +50,9 @@ class _Gains(FrameModel):
 
 
 def gains_table() -> TableView:
-    return TableView("Ablation", _Gains(tips=GAINS))
+    table = TableView("Ablation", _Gains(tips=GAINS))
+    table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+    return table
 
 
 class Ranking(Card):

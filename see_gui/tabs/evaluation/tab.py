@@ -80,6 +80,7 @@ class EvaluationTab(Tab):
             ),
         )
         self.ablation = TableCard("Ablation: above zero is better", gains_table(), self.jobs)
+        self.ablation.export_button.hide()
         charts = split((self.boxes, 470), (self.scatter, 400), (self.radar, 380))
         results = split((split((self.ranking, 720), (self.ablation, 530)), 255), (charts, 245), vertical=True)
         self.page = OrEmpty(holder(column(self.stale, self.verdict, self.drift, (results, 1), spacing=6)))
@@ -120,7 +121,7 @@ class EvaluationTab(Tab):
         self.run.setVisible(found is not None)
         self.run.setEnabled(not is_running)
         self.export.setVisible(is_current)
-        self.status.setText(f"By {project.plan.protocol.describe()}.")
+        self.status.setText(f"By {found.protocol if found else project.plan.protocol.describe()}.")
         if self.is_blocked(self.page):
             return
         if found is None:
@@ -142,7 +143,6 @@ class EvaluationTab(Tab):
             self._shown = found
             self.ablation.setVisible(bool(found.gains))
             self.ablation.view.source.set_frame(ablation_table(found))
-            self.ablation.view.fit_columns()
         self.ranking.show_evaluation(found, self._unit)
         for turn, draw in enumerate((self._show_boxes, self._show_selected, self._show_radar), start=1):
             if is_running:  # the job takes its share of the processor, so all at once would be a long pause

@@ -68,6 +68,7 @@ class FeatureGrid(TableView):
         self._pinned = PinnedColumns(self, 1)
         self._pinned.pin([0])
         self._pinned.copies[0].setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
+        self._pinned.copies[0].setShowGrid(False)
         self._grid.ticked.connect(self.tick)
         self.clicked.connect(self._choose_point)
 
@@ -131,7 +132,7 @@ class FeatureGrid(TableView):
     def fit_columns(self) -> None:
         header, width = self.horizontalHeader(), self.fontMetrics().horizontalAdvance
         header.setMinimumSectionSize(20)
-        header.setDefaultSectionSize(width("00") + 12)
+        header.setDefaultSectionSize(width("00") + 16)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.setColumnWidth(
             0, min(max(width(formats.readable(name)) for name in ("Feature", *self._names[:200])) + 48, 210)

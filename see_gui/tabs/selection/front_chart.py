@@ -13,6 +13,7 @@ from engine.errors import counted
 from engine.selection.front import Subset
 from see_gui.charts.chart import DASHED, Chart
 from see_gui.charts.labels import Labels
+from see_gui.core import formats
 from see_gui.core.theme import colours
 from see_gui.tabs.selection.subset_card import named
 from see_gui.widgets.basics import button
@@ -23,6 +24,11 @@ _STEPS = {_KEY.Key_Left: -1, _KEY.Key_Up: -1, _KEY.Key_Right: 1, _KEY.Key_Down: 
 _STEPS |= {_KEY.Key_Home: -9999, _KEY.Key_End: 9999}
 _ZOOMS = {_KEY.Key_Plus: 0.7, _KEY.Key_Equal: 0.7, _KEY.Key_Minus: 1 / 0.7}
 _TIP = "Click a point, or use the arrow keys. Scroll, or press + and -, to zoom; drag to move."
+
+
+def written_share(error: float) -> str:
+    """Whole percents would not tell small errors apart."""
+    return formats.percent(error) if error >= 0.0995 else f"{formats.fixed(100 * error, 1)}%"
 
 
 class FrontChart(Chart):

@@ -82,7 +82,7 @@ class FrontView(Tab, Generic[Found]):
             f"{self.noun.capitalize()}s", self.grid, self.jobs, row(*self.rules.values(), spacing=0)
         )
         features.export_button.hide()
-        middle = split((self.card, 310), (self.scatter, 210), vertical=True)
+        middle = split((self.card, 285), (self.scatter, 235), vertical=True)
         panels = split((self.chart, 450), (middle, 390), (features, 400))
         self.page = OrEmpty(holder(column(self.stale, self.advice, (panels, 1), spacing=6)))
         self.setLayout(column(self.page))

@@ -12,7 +12,7 @@ from see_gui.charts.chart import DASHED
 from see_gui.core import formats
 from see_gui.core.theme import colours
 from see_gui.recipe.settings import OBJECTIVES
-from see_gui.tabs.selection.front_chart import FrontChart
+from see_gui.tabs.selection.front_chart import FrontChart, written_share
 
 # Each baseline's name, its pyqtgraph symbol, and the same shape for the legend.
 _BASELINES = {
@@ -24,7 +24,7 @@ _BASELINES = {
 
 
 def written_error(error: float, objective: Objective) -> str:
-    return formats.measure(error) if objective == "mae" else formats.percent(error)
+    return formats.measure(error) if objective == "mae" else written_share(error)
 
 
 class PaperChart(FrontChart):
@@ -43,7 +43,10 @@ class PaperChart(FrontChart):
         selection, nested = found.selection, found.nested
         self.x_axis.describe("Number of features", whole=True)
         write = partial(written_error, objective=selection.objective)
-        self.y_axis.describe(OBJECTIVES[selection.objective], write=write)
+        self.y_axis.describe(
+            OBJECTIVES[selection.objective],
+            write=formats.tick if selection.objective == "mae" else formats.fine_percent,
+        )
         spots = [(one, one.error, "On the front") for one in selection.front]
         sizes, errors = [len(one.features) for one in selection.front], [one.error for one in selection.front]
         cloud = np.array(selection.cloud_sizes) + np.random.default_rng(0).uniform(

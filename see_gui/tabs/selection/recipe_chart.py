@@ -11,7 +11,7 @@ from engine.selection.front import Subset
 from see_gui.charts.chart import DASHED
 from see_gui.core import formats
 from see_gui.core.theme import colours, translucent
-from see_gui.tabs.selection.front_chart import FrontChart, Spot
+from see_gui.tabs.selection.front_chart import FrontChart, Spot, written_share
 
 
 def written_closely(error: float) -> str:
@@ -37,7 +37,7 @@ class RecipeChart(FrontChart):
         palette, every = colours(), found.all_features
         blue, orange, *_ = palette.series
         self.x_axis.describe("Number of inputs", whole=True)
-        self.y_axis.describe("Typically within", write=lambda error: f"{formats.number(100 * error, 4)}%")
+        self.y_axis.describe("Typically within", write=formats.fine_percent)
         tested = [(one, one.unseen) for one in found.points if one.unseen]
         spots: list[Spot] = [(one, unseen.error, "On unseen cases") for one, unseen in tested]
         legend, sizes = [], [len(one.features) for one, _ in tested]
@@ -58,7 +58,7 @@ class RecipeChart(FrontChart):
         self.line(sizes, unseen_errors, blue)
         self.dots(sizes, unseen_errors, blue, size=10, opacity=1)
         legend += [("╍", orange, "Every input"), ("•", palette.faint, "As searched")]
-        labels = [(found.inputs, every, f"All {counted(found.inputs, 'input')}: {formats.percent(every)}")]
+        labels = [(found.inputs, every, f"All {counted(found.inputs, 'input')}: {written_share(every)}")]
         if (best := found.suggestion) and len(best.features) < found.inputs:
             labels.insert(0, (len(best.features), self.height_of(best), f"Suggested: {len(best.features):,}"))
         self.finish(spots, legend, labels, written_closely)

@@ -14,10 +14,10 @@ from engine.evaluation.recipe_front import Point, RecipeFront
 from engine.project.project import Project
 from engine.runtime.progress import Progress
 from engine.selection.front import Subset
-from see_gui.core import formats
 from see_gui.core.context import Context
 from see_gui.recipe.preview import UNSEEN
 from see_gui.recipe.settings import SEARCH
+from see_gui.tabs.selection.front_chart import written_share
 from see_gui.tabs.selection.front_view import Features, FrontView
 from see_gui.tabs.selection.recipe_chart import RecipeChart
 from see_gui.tabs.selection.subset_card import named
@@ -54,7 +54,7 @@ class RecipeView(FrontView[RecipeFront]):
     def errors(self, found: RecipeFront, features: Features, subset: Subset | None) -> Mapping[str, str]:
         unseen = subset.unseen if isinstance(subset, Point) else None
         error = found.all_features if len(features) == found.inputs else unseen.error if unseen else None
-        return {UNSEEN: "–" if error is None else formats.percent(error)}
+        return {UNSEEN: "–" if error is None else written_share(error)}
 
     def show_result(self, found: RecipeFront) -> None:
         project = self.document.project

@@ -51,7 +51,7 @@ class WeightBars(_ShapChart):
             table["Spread"].to_numpy() / total,
             table["Weight"].to_numpy(),
         )
-        self.x_axis.describe("Share of the total", write=formats.percent)
+        self.x_axis.describe("Share of the total", write=formats.fine_percent)
         for values, offset, colour in (
             (importance, -0.39, blue),
             (spread, -0.13, colours().faint),
