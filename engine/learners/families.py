@@ -88,9 +88,10 @@ def _boosting(matrix: Floats, target: Floats, seed: int, progress: Progress) -> 
 
 
 def _svr(matrix: Floats, target: Floats, seed: int, progress: Progress) -> Any:
-    return (
-        lazy_import("sklearn.svm").SVR(gamma=1 / (matrix.shape[1] * (matrix.var() or 1))).fit(matrix, target)
-    )
+    model = lazy_import("sklearn.svm").SVR(gamma=1 / (matrix.shape[1] * (matrix.var() or 1)))
+    # It takes no seed, yet draws one from numpy's global generator, which another fold's Kernel SHAP may be using.
+    model.random_state = seed
+    return model.fit(matrix, target)
 
 
 def _predict_svr(model: Any, matrix: Floats) -> Floats:

@@ -6,6 +6,7 @@ import pandas as pd
 from msgspec.structs import replace
 
 from engine.analyses.shap_analysis import ShapAnalysis, analyse_shap, compare_families
+from engine.errors import counted
 from engine.recipe import Weighting
 from see_gui.core import formats
 from see_gui.core.context import Context
@@ -33,6 +34,10 @@ from see_gui.widgets.table import export
 _PURPOSE = (
     "SHAP measures how far each feature moves each past project's effort. Features that move it more "
     "can then count for more when analogues are chosen."
+)
+_STATUS_TIP = (
+    "Export has every feature. The cases are those that the recipe learns from, or a sample of them: without rows "
+    "that it takes for slips, and with its synthetic ones."
 )
 _KINDS_TIP = (
     "By magnitude, a feature counts as much as it moves effort. By stability, as in the paper, that is divided by "
@@ -70,7 +75,7 @@ class ShapView(Tab):
         self.use = button(
             "Use these weights", self._use, "Make the recipe compare projects with these weights", "primary"
         )
-        self.status = shrinkable(label(look="muted"))
+        self.status = shrinkable(label(look="muted", tip=_STATUS_TIP))
         self.family.setToolTip(formats.tip("The kind of model whose estimates SHAP explains."))
         self.kind.setToolTip(formats.tip(_KINDS_TIP))
         self.tools = holder(
@@ -140,10 +145,9 @@ class ShapView(Tab):
                 ["With them"], previews, project.cases.unit, failure=self.previews.failure
             )
         self.export.show()
-        count = len(self.analysis.result.table)
-        self.status.setText(
-            f"The top {MOST_FEATURES} of {count:,} features. Export has all." * (count > MOST_FEATURES)
-        )
+        cases, features = self.analysis.result.values.shape
+        top = f"The top {MOST_FEATURES} of " * (features > MOST_FEATURES)
+        self.status.setText(f"{top}{counted(features, 'feature')}, on {counted(cases, 'case')}.")
         self.compare.setVisible(not self._compares or self.shares.failure is not None)
         self.families.show_shares(self.shares.result)
         for chart in self.charts:
