@@ -10,8 +10,9 @@ import pandas as pd
 from engine.cases.casebase import CaseBase
 from engine.cases.descriptions import size_columns
 from engine.cases.leaks import rank_correlation
-from engine.cases.schema import Column
+from engine.cases.schema import Column, Role
 from engine.errors import InputError, quoted
+from engine.runtime.arrays import Floats
 from engine.tables.labels import as_text, split_labels
 from engine.tables.options import Kind
 
@@ -64,15 +65,20 @@ class Productivity:
         return (rates[0], rates[-1]) if len(rates) > 1 else None
 
 
+def _is_flag(values: Floats) -> bool:
+    """The first few rows rule most columns out."""
+    return all(len(pd.unique(part[~np.isnan(part)])) <= _FLAG_VALUES for part in (values[:50], values))
+
+
 def groupings(cases: CaseBase) -> list[Column]:
     return [
         one
         for one in cases.columns
         if one.kind.has_levels
         or (
-            one in cases.features
+            one.role is Role.FEATURE
             and one.kind is Kind.NUMBER
-            and cases.frame[one.name].nunique() <= _FLAG_VALUES
+            and _is_flag(cases.frame[one.name].to_numpy(dtype=float))
         )
     ]
 

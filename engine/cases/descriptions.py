@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -20,10 +21,17 @@ from engine.vocabulary.fields import WORDING
 
 _SAMPLE, _LONGEST = 2_000, 300
 _NOUNS = {"FP": "function points", "LOC": "lines of code"}
+_SIZES: WeakKeyDictionary[CaseBase, list[Column]] = WeakKeyDictionary()
 
 
 def size_columns(cases: CaseBase) -> list[Column]:
     """Features that measure the amount of work, the best first. A team's size and its estimates are none."""
+    if cases not in _SIZES:
+        _SIZES[cases] = _find_sizes(cases)
+    return _SIZES[cases]
+
+
+def _find_sizes(cases: CaseBase) -> list[Column]:
     rows, scored = np.flatnonzero(cases.usable), []
     rows = rows[:: -(-len(rows) // _SAMPLE) or 1]
     for column in cases.features:

@@ -47,11 +47,13 @@ class Stopwatch:
 
 
 def use_everything(path, folder):
+    from see_gui.core.headless import quiet_harmless_warnings
     from see_gui.shell.app import prepare
+    from see_gui.shell.driver import keep_settings_in
     from see_gui.shell.main_window import MainWindow
-    from see_gui.shell.self_test import keep_settings_in
 
     keep_settings_in(folder)
+    quiet_harmless_warnings()
     app = QApplication([])
     prepare(app)
     window = MainWindow()

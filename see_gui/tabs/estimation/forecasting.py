@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from engine.cases.descriptions import size_columns
 from engine.estimation.forecaster import Forecaster
 from engine.estimation.outlook import Outlook, Timing, outlooks, timings
 from engine.estimation.scheduler import Scheduler, has_durations, schedule_digest
@@ -17,6 +18,7 @@ from see_gui.core.live_result import LiveResult
 
 
 def _fit(project: Project, memo: Memo, progress: Progress) -> Forecaster:
+    size_columns(project.cases)  # remembered, since for a wide table the views could not wait for it
     calibrated = Forecaster.fit(project, progress, memo)
     progress.partial(calibrated)
     return calibrated.checked_for_drift(project, progress.muted())
