@@ -9,32 +9,17 @@ from msgspec.structs import replace as changed
 
 from engine.cases.casebase import CaseBase
 from engine.cases.cells import plain_value
-from engine.cases.editing import exclude_rows
 from engine.cases.reasons import Reason
 from engine.cases.statuses import open_rows
 from engine.errors import listed, quoted
+from engine.importing.logged_time import among, keys_of
 from engine.importing.planned_terms import priorities_of, restated
 from engine.project.actuals import finish
 from engine.project.planned import Input, PlannedProject, Terms, free_name
 from engine.project.project import Project
 from engine.runtime.arrays import Bools, Ints
 from engine.tables.labels import as_text
-from engine.trackers.grid import as_key
 from engine.vocabulary import cell_meanings
-
-
-def _keys(cases: CaseBase, *fields: str) -> list[np.ndarray]:
-    return [
-        np.array(
-            [as_key(as_text(cell)) if plain_value(cell) is not None else "" for cell in cells], dtype=object
-        )
-        for cells in (cases.frame[name].tolist() for name in cases.fields.all(*fields))
-    ]
-
-
-def _among(keys: list[np.ndarray], others: list[np.ndarray], count: int) -> Bools:
-    wanted = {key for column in others for key in column} - {""}
-    return np.array([any(column[row] in wanted for column in keys) for row in range(count)], dtype=bool)
 
 
 def _are_epics(cases: CaseBase) -> Bools:
@@ -48,18 +33,24 @@ def backlog_rows(cases: CaseBase) -> Ints:
     """The open rows, but for epics whose items are rows too, which a total would count twice."""
     is_open = open_rows(cases)
     if is_open.any() and cases.fields.are_of_items and (is_epic := _are_epics(cases)).any():
-        is_open &= ~(is_epic & _among(_keys(cases, "key"), _keys(cases, "parent", "epic"), len(cases)))
+        keys, parents = (
+            keys_of(cases.frame, cases.fields.all(*one)) for one in (["key"], ["parent", "epic"])
+        )
+        is_open &= ~(is_epic & among(keys, parents, len(cases)))
     return np.flatnonzero(is_open)
 
 
-def vanished_rows(project: Project, missing: Ints, removed: Collection[int]) -> tuple[int, ...]:
+def vanished_rows(project: Project, after: CaseBase, missing: Ints) -> tuple[int, ...]:
     """Planned items that a file with most of the others lacks. They were deleted, or only filtered out."""
     counted = {one.imported_name for one in project.planned if one.is_counted}
     rows = backlog_rows(project.cases)
     gone = np.intersect1d(rows, missing).tolist()
     if 2 * len(gone) > len(rows):
         return ()
-    return tuple(row for row in gone if project.cases.name_of(row) in counted and row not in removed)
+    still_open = after.ids[backlog_rows(after)]
+    return tuple(
+        row for row in gone if project.cases.name_of(row) in counted and project.cases.ids[row] in still_open
+    )
 
 
 def set_aside_for_good(cases: CaseBase) -> list[str]:
@@ -74,19 +65,6 @@ def set_aside_for_good(cases: CaseBase) -> list[str]:
         *(f"Dropped, by {quoted(name)}: {listed(values)}." for name, values in endings.items()),
         *sentences,
     ]
-
-
-def without_counted_sub_tasks(cases: CaseBase) -> CaseBase:
-    """Sub-tasks that came in another file than their story, whose sum over its sub-tasks already has their time."""
-    fields = cases.fields
-    if not (fields.first("spent_total") and fields.first("parent") and (kind := fields.first("type"))):
-        return cases
-    is_sub_task = np.array(
-        ["subtask" in cell_meanings(as_text(one)) for one in cases.frame[kind]], dtype=bool
-    )
-    is_counted = is_sub_task & _among(_keys(cases, "parent"), _keys(cases, "key"), len(cases))
-    rows = np.flatnonzero(is_counted & ((cases.exclusions == "") | open_rows(cases)))
-    return exclude_rows(cases, rows.tolist(), Reason("in-parent")) if len(rows) else cases
 
 
 def _as_planned(cases: CaseBase, rows: Ints) -> list[PlannedProject]:
@@ -187,8 +165,8 @@ def with_backlog(project: Project, before: CaseBase | None = None) -> tuple[Proj
         taken.add(planned[-1].name)
     fates = {
         "Open again, and back in the plan": [quoted(name) for name in again if name not in gone],
-        "Ended without an effort to learn from, and no longer planned": left,
-        "Ended without an effort to learn from. Still listed with what you added, but no longer in the total": stranded,
+        "Dropped, or ended without an effort to learn from, so no longer planned": left,
+        "Dropped, or ended without an effort, so out of the total but still listed with what you added": stranded,
     }
     notes = [f"{fate}: {listed(names)}." for fate, names in fates.items() if names]
     now = tuple(planned) or Project.planned

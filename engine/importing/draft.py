@@ -15,9 +15,10 @@ from engine.cases.reasons import Reason
 from engine.cases.rows import with_finished
 from engine.cases.schema import Column, Role
 from engine.errors import InputError, counted, listed
-from engine.importing.backlog import backlog_rows, vanished_rows, with_backlog, without_counted_sub_tasks
+from engine.importing.backlog import backlog_rows, vanished_rows, with_backlog
 from engine.importing.changes import Rulings
 from engine.importing.history import merge_history
+from engine.importing.logged_time import about_split_stories, with_booked_time, without_counted_sub_tasks
 from engine.importing.planned import merge_planned, reading_planned
 from engine.importing.planned_terms import dates_of_terms
 from engine.importing.review import Review
@@ -213,12 +214,16 @@ def _shaping_for(project: Project, given: Shaping) -> Shaping:
     return Shaping(given.level or level, given.sum_by)
 
 
-def _following_up(review: Review, before: Project, decisions: Decisions) -> Review:
+def _following_up(
+    review: Review, before: Project, decisions: Decisions, table: Table, shape: Shape
+) -> Review:
     """The planned work follows the history's open rows."""
     cases = review.project.cases
     cases = with_finished(cases, decisions.finished) if decisions.finished else cases
     if _shaping_for(before, decisions.shaping).level is not Level.SUBTASKS:
-        cases = without_counted_sub_tasks(cases)
+        cases = without_counted_sub_tasks(cases, table, list(shape.folded))
+        split = "" if shape.keys else about_split_stories(before.cases, cases, table, list(shape.folded))
+        review = replace(review, about_split=split)
     after = review.project if cases is review.project.cases else review.project.with_cases(cases)
     after, notes = with_backlog(after, before.cases)
     sizes = (len(backlog_rows(one.cases)) for one in (before, after))
@@ -227,7 +232,7 @@ def _following_up(review: Review, before: Project, decisions: Decisions) -> Revi
         project=after,
         notes=(*notes, *review.notes),
         backlog=(next(sizes), next(sizes)),
-        vanished=vanished_rows(before, review.changes.missing, review.rulings.removed),
+        vanished=vanished_rows(before, after.cases, review.changes.missing),
     )
 
 
@@ -283,6 +288,9 @@ def make_draft(
     if holds is Holds.PLANNED:
         review = merge_planned(project, table, decisions.rulings)
     else:
+        if not shape.keys:
+            booked = shape.bookings or project.cases.provenance.bookings
+            table = with_booked_time(table, project.cases, booked, options.calendar)
         seen = {heading for one in project.sources if one.holds is holds for heading in one.headings}
         review = merge_history(
             project,
@@ -290,9 +298,9 @@ def make_draft(
             decisions.rulings,
             seen,
             keeps_all_rows=decisions.keeps_all_rows,
-            is_export=project.cases.fields.are_of_items and not shape.keys,
+            is_export=project.cases.fields.are_of_items and shape.name is None,
         )
-        review = _following_up(review, project, decisions)
+        review = _following_up(review, project, decisions, table, shape)
     names = [sheet.name for sheet in origin.sheets(options)]
     after = _remembering(review.project, origin, table, options, decisions, shape)
     return Draft(table, options, names, untouched(table, like=project.cases), after, review, shape)

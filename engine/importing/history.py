@@ -83,7 +83,7 @@ def _in_own_kind(column: Column, values: pd.Series) -> pd.Series | None:
 def _erasable(cases: CaseBase) -> list[str]:
     """A tracker's export is its whole state: a reopened item loses its resolution, and an estimate is withdrawn."""
     fields = cases.fields
-    return [*fields.all("resolution", "resolved", "epic"), *(one.name for one in cases.features)]
+    return [*fields.all("resolution", "resolved", "epic", "parent"), *(one.name for one in cases.features)]
 
 
 def _known(cases: CaseBase, names: Collection[str], erasable: Collection[str]) -> Known:

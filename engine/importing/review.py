@@ -45,6 +45,7 @@ class Review:
     title: str | None = None  # the column that says what a row is, beside its name
     backlog: tuple[int, int] = (0, 0)  # the open items, before and after
     vanished: tuple[int, ...] = ()  # known rows that are still planned although the file has lost them
+    about_split: str = ""  # stories that came without their sub-tasks, or the reverse
 
     @property
     def counts(self) -> dict[str, int]:
@@ -85,7 +86,8 @@ class Review:
     def about_vanished(self) -> str:
         names = self.names(self.changes.known, np.array(self.vanished, dtype=int))
         return (
-            f"No longer in the file, but still planned and in the total: {listed(list(map(quoted, names)), 3)}."
+            f"No longer in the file, but still planned and in the total: {listed(list(map(quoted, names)), 3)}. "
+            "Remove what was deleted, and keep what the export only left out."
             if names
             else ""
         )
@@ -93,7 +95,7 @@ class Review:
     @property
     def cautions(self) -> list[str]:
         """What only the user can settle."""
-        return list(filter(None, (self.doubt, self.about_vanished)))
+        return list(filter(None, (self.doubt, self.about_vanished, self.about_split)))
 
     @property
     def doubt(self) -> str:

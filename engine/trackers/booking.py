@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,11 +11,18 @@ import pandas as pd
 
 from engine.cases.bookings import Timesheet
 from engine.errors import counted
-from engine.runtime.arrays import Bools
+from engine.runtime.arrays import Bools, Ints
 from engine.tables.dates import SECONDS_A_DAY
 from engine.tables.labels import match_key
 
 _TYPES = {"tasks": object, "people": object, "dates": float, "hours": float, "details": np.int64}
+
+
+def work_of(tasks: Iterable[str], row_of: Mapping[str, int]) -> Ints:
+    """Each task's row. One that has none yet gets a negative number of its own."""
+    codes, distinct = pd.factorize(np.array(list(tasks), dtype=object))
+    rows = [row_of.get(task, -1 - zlib.crc32(task.encode(errors="replace"))) for task in distinct]
+    return np.array(rows, dtype=np.int64)[codes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +36,7 @@ class Log:
     @classmethod
     def of(cls, sheet: Timesheet, row_of: Mapping[str, int]) -> Log:
         entries = pd.DataFrame({name: np.array(getattr(sheet, name), kind) for name, kind in _TYPES.items()})
-        work = {task: row_of.get(task, -1 - place) for place, task in enumerate(dict.fromkeys(sheet.tasks))}
-        return cls(sheet.file, sheet.detailed_by, entries.assign(work=[work[task] for task in sheet.tasks]))
+        return cls(sheet.file, sheet.detailed_by, entries.assign(work=work_of(sheet.tasks, row_of)))
 
     def stored(self) -> Timesheet:
         cells = self.entries[list(_TYPES)].astype(object)

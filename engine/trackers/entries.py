@@ -17,7 +17,7 @@ from engine.runtime.arrays import Floats, Ints, Objects
 from engine.tables.labels import match_key
 from engine.tables.options import Kind, ReadOptions
 from engine.tables.survey import Survey
-from engine.trackers.booking import Log, book
+from engine.trackers.booking import Log, book, work_of
 from engine.trackers.grid import Grid, as_key
 from engine.trackers.times import convert_to_hours
 from engine.vocabulary.fields import has_sign
@@ -149,7 +149,7 @@ class Entries:
         names = sorted(grid.fields.all("entry_detail", "entry_description", "entry_note"), key=match_key)
         details = pd.DataFrame({match_key(name): grid.keys(name) for name in names}, index=range(len(tasks)))
         entries = pd.DataFrame({"tasks": tasks, "people": people, "dates": self.dates, "hours": self.hours})
-        entries["work"] = entries["tasks"].map(row_of).fillna(-1).astype(int)
+        entries["work"] = work_of(tasks, row_of)
         logs, start = [], 0
         for file, count in self.files:
             rows, start = start + np.flatnonzero(tasks[start : start + count] != ""), start + count
@@ -161,7 +161,7 @@ class Entries:
     def sums(
         self, tasks: Objects, row_of: Mapping[str, int], count: int, earlier: Sequence[Timesheet]
     ) -> Sums:
-        """`tasks` has each entry's key, or "" if it is for nothing known. `row_of` says where each key's sum goes."""
+        """`tasks` has each entry's key, or "" if it has none. `row_of` says where each key's sum goes."""
         before = [Log.of(one, row_of) for one in earlier]
         logs = book(before, new := self._logs(tasks, row_of), self.grid.notes)
         was, now = (

@@ -1,14 +1,15 @@
 """A timesheet's hours, joined to a list of projects or issues by key or by name."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
 from engine.cases.bookings import Bookings, Timesheet
 from engine.errors import InputError, counted, listed, quoted
-from engine.runtime.arrays import Objects
+from engine.runtime.arrays import Floats, Objects
 from engine.tables.survey import Survey
+from engine.trackers.booking import Log
 from engine.trackers.entries import Entries, keys_in, put_sums, usual_key
 from engine.trackers.grid import Grid
 from engine.vocabulary import names_identifier
@@ -28,10 +29,26 @@ def _identifiers(items: Grid) -> list[str]:
     return [name for name in dict.fromkeys([*items.fields.all("key"), *items.columns]) if tells_apart(name)]
 
 
+def _rows_by_key(columns: Sequence[Objects], booked: Bookings) -> dict[str, int]:
+    """The first column counts most. A name that two rows share names neither."""
+    row_of: dict[str, int] = {}
+    for cells in reversed(columns):
+        keys = pd.Series(cells).drop_duplicates(keep=False)
+        row_of |= {key: row for key, row in zip(keys, keys.index, strict=True) if key}
+    return {task: row_of[story] for task, story in booked.parents.items() if story in row_of} | row_of
+
+
+def booked_hours(columns: Sequence[Objects], booked: Bookings) -> Floats:
+    """What the timesheets so far have for each row of a list, given its columns of keys and names."""
+    row_of = _rows_by_key(columns, booked)
+    entries = pd.concat(Log.of(one, row_of).entries for one in booked.timesheets)
+    return entries.groupby("work")["hours"].sum(min_count=1).reindex(range(len(columns[0]))).to_numpy()
+
+
 def _tasks(entries: Entries, column: str, row_of: Mapping[str, int]) -> Objects:
-    """The key under which the list knows each entry's work; "" if it does not."""
+    """The key under which the list knows each entry's work, or else the one by which a later list may."""
     survey = Survey(entries.grid.columns[column])
-    keys = [next((key for key in keys_in(text) if key in row_of), "") for text in survey.texts]
+    keys = [next((key for key in own if key in row_of), own[:2][-1]) for own in map(keys_in, survey.texts)]
     return np.array(keys, dtype=object)[survey.codes]
 
 
@@ -39,13 +56,8 @@ def join(
     items: Grid, entries: Entries, key: str | None, booked: Bookings, into: str | None = None
 ) -> tuple[str, str, tuple[Timesheet, ...]]:
     """Gives the list its hours. Returns their column, the timesheet's that matched most, and the entries so far."""
-    names, row_of, sheet = _identifiers(items), dict[str, int](), entries.grid
-    for name in reversed(names):
-        keys = pd.Series(items.keys(name)).drop_duplicates(
-            keep=False
-        )  # a name that two rows share names neither
-        row_of |= {key: row for key, row in zip(keys, keys.index, strict=True) if key}
-    row_of = {task: row_of[story] for task, story in booked.parents.items() if story in row_of} | row_of
+    names, sheet = _identifiers(items), entries.grid
+    row_of = _rows_by_key(list(map(items.keys, names)), booked)
     columns = (
         [key]
         if key
@@ -58,7 +70,7 @@ def join(
         ]
     )
     matches = {name: _tasks(entries, name, row_of) for name in columns}
-    key = max(matches, key=lambda name: np.count_nonzero(matches[name] != ""))
+    key = max(matches, key=lambda name: sum(task in row_of for task in matches[name]))
     owners = np.array([row_of.get(task, -1) for task in matches[key]])
     if (owners < 0).all():
         raise InputError(NOTHING_JOINS)

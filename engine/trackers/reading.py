@@ -49,6 +49,7 @@ class Shape:
     keys: tuple[str, ...] = ()  # the timesheet's columns
     is_joined: bool = False
     bookings: Bookings | None = None  # with the earlier ones
+    folded: tuple[str, ...] = ()  # the keys of the items that count in another
 
     @property
     def name(self) -> str | None:
@@ -248,9 +249,11 @@ def read_work(
         options = with_likelier_day_order(items, items.fields.first("created"), options)
         shape = replace(shape, has_levels=has_levels(items))
         parents = roll_up(items, shaping.level or Level.STORIES, options, is_planned=purpose.is_planned)
-        if parents and not purpose.is_planned:
+        if not purpose.is_planned:
             booked = shape.bookings or purpose.booked
-            shape = replace(shape, bookings=changed(booked, parents=booked.parents | parents))
+            here = {key for name in items.fields.all("key") for key in items.keys(name)}
+            others = {task: story for task, story in booked.parents.items() if story not in here}
+            shape = replace(shape, bookings=changed(booked, parents=others | parents), folded=tuple(parents))
     _add_wording(items, shape, purpose)
     is_as_it_was = len(parts) == 1 and not (items.kinds or logs or shape.has_levels)
     sheet, layout = laid_out[0] if is_as_it_was else items.laid_out()

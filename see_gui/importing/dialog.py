@@ -59,7 +59,7 @@ _DESTINATIONS = {
     Destination.NEW: "Start a new project",
     Destination.PLANNED: "Add as planned projects",
 }
-_MOST_NOTES = 4
+_MOST_NOTES, _WIDEST_PINNED = 4, 180
 
 
 def _layout(options: ReadOptions) -> tuple[object, ...]:
@@ -243,7 +243,10 @@ class ImportDialog(FormDialog):
         self.sheet.setVisible(len(draft.sheet_names) > 1)
         self.shaping.show_draft(draft, self.decisions)
         self.preview.set_cases(cases)
-        self._pinned.pin([n for n, one in enumerate(cases.columns) if one.role in (Role.NAME, Role.EFFORT)])
+        kept = [n for n, one in enumerate(cases.columns) if one.role in (Role.NAME, Role.EFFORT)]
+        for place in kept:
+            self._table.setColumnWidth(place, min(self._table.width_for(place), _WIDEST_PINNED))
+        self._pinned.pin(kept)
         self.columns.set_cases(cases)
         self.columns.setVisible(is_new)
         self.reading.hours_a_day.setEnabled(is_new)  # a project's own is set under Units
@@ -292,6 +295,8 @@ class ImportDialog(FormDialog):
                 else "Remove them": self.changes.remove_vanished
             }
             notices.append(Notice(draft.review.about_vanished, "caution", remove))
+        if draft.review and draft.review.about_split:
+            notices.append(Notice(draft.review.about_split))
         if needs_effort:
             remedy = " Choose the one to estimate above, or add a timesheet." * (
                 not draft.preview.is_all_unfinished

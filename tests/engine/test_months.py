@@ -11,6 +11,7 @@ from engine.estimation.backlog import Backlog, Throughput
 from engine.estimation.plan import estimate_all, fit_for
 from engine.estimation.portfolio import Totals
 from engine.importing.changes import Rulings
+from engine.importing.draft import Decisions, Destination, Origin, make_draft
 from engine.project.actuals import commit_all
 from engine.project.estimate import Range
 from engine.ranges.spread import CHANCES
@@ -142,3 +143,32 @@ def test_a_project_that_runs_long_when_it_overruns_is_late_only_once():
     apart, together = (Backlog.of(total, 1.0, date(2026, 1, 1), 0, {0: weeks}, one) for one in (0, 1))
     assert together.weeks_at(0.5) == pytest.approx(70, rel=0.01)
     assert apart.weeks_at(0.5) == pytest.approx(40 + 60 * np.sqrt(0.5), rel=0.02)
+
+
+def family():
+    return with_item(export().assign(Parent=None), "AB-3", {"Parent": "AB-2", "Issue Type": "Sub-task"})
+
+
+def test_items_that_become_sub_tasks_count_once():
+    first = export().assign(Parent=None)
+    newer = with_item(family(), "AB-9", {"Parent": "AB-10", "Issue Type": "Sub-task"})
+    draft = drafted(newer.to_csv(), project_from(first.to_csv()))
+    assert draft.project.cases.history.effort.sum() == first[SPENT].sum() / 3600
+    assert (set(counted(draft.project)), draft.review.cautions) == ({"AB-10", "AB-11", "AB-12"}, [])
+    again = project_from(first.to_csv(), draft.project)
+    assert (again.cases.usable.sum(), len(counted(again))) == (8, 4)
+
+
+@pytest.mark.parametrize("left_out", ["AB-2", "AB-3"])
+def test_a_story_that_comes_apart_from_its_sub_task_is_named(left_out):
+    project = project_from(family().to_csv())
+    assert not drafted(family().to_csv(), project).review.cautions
+    assert '"AB-2"' in drafted(family().drop(left_out).to_csv(), project).review.about_split
+
+
+def test_an_export_that_comes_with_a_timesheet_reopens_items_too():
+    first = with_item(export(), "AB-2", done(1, "Won't Fix"))
+    hours = Origin("Date,User,Issue key,Hours\n2024-03-18,ann,AB-1,1\n2024-03-19,ann,AB-3,2\n")
+    both = Origin(with_item(first, "AB-2", OPEN).to_csv()).joined_by([hours])
+    draft = make_draft(both, Decisions(destination=Destination.HISTORY), project_from(first.to_csv()))
+    assert "AB-2" in counted(draft.project)

@@ -120,3 +120,9 @@ def test_overlapping_exports_count_each_entry_once(exports):
     first, *others = (Origin(sheet(part)) for part in parts)
     assert sums(make_draft(first.joined_by(others), Decisions(), None).project) == expected
     assert sums(after(*map(sheet, parts))) == expected
+
+
+def test_a_list_that_comes_after_its_timesheets_gets_their_time():
+    project = after(LIST, sheet(booked("ann", 1, 3, (*TASKS, "Omega"))))
+    newer = LIST.replace("100,", "100,1") + "P4,Omega,400,\n"
+    assert sums(after(newer, project=project)) == [6, 6, 40, 6]

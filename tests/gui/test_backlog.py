@@ -87,3 +87,19 @@ def test_every_view_shows_the_backlog_example(user):
         tab.pages.bar.setCurrentIndex(place)
         user.settle()
     assert (user.window.banner.text, tab.forecasting.failure) == ("", None)
+
+
+def test_a_refresh_asks_about_an_open_item_that_has_left_the_export(user):
+    lines = BACKLOG_EXAMPLE.read_text(encoding="utf-8").splitlines()
+    drop(user, user.write("jira.csv", "\n".join(lines))).ok.click()
+    user.settle()
+    gone = user.document.project.planned[-1].name
+    user.write("jira.csv", "\n".join(line for line in lines if gone not in line.split(",")))
+    user.window.files.imports.refresh()
+    dialog = user.dialog()
+    dialog.notices[0].buttons["Remove it"].click()
+    user.settle()
+    dialog.ok.click()
+    user.settle()
+    names = [one.name for one in user.document.project.planned]
+    assert (len(names), gone in names) == (35, False)
