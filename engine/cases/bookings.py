@@ -1,4 +1,4 @@
-"""The time entries behind a case base's sums. With them, a later timesheet can tell new time from known time."""
+"""The time entries and sub-tasks behind a case base's sums. With them, a later file's new time is told from known."""
 
 from msgspec import Struct
 
@@ -22,4 +22,7 @@ class Timesheet(Struct, frozen=True):
 class Bookings(Struct, frozen=True):
     timesheets: tuple[Timesheet, ...] = ()
     parents: dict[str, str] = {}  # by key: the story in which a sub-task's time counts
+    shares: dict[
+        str, dict[str, float]
+    ] = {}  # by key and column: the sub-task's own part of that story's times
     are_cases: bool = False  # whether the sums are the cases themselves, and were not joined to a list

@@ -10,9 +10,10 @@ from msgspec.structs import replace as changed
 from engine.cases.casebase import CaseBase
 from engine.cases.cells import plain_value
 from engine.cases.reasons import Reason
+from engine.cases.schema import Role
 from engine.cases.statuses import open_rows
 from engine.errors import listed, quoted
-from engine.importing.logged_time import among, keys_of
+from engine.importing.keys import among, keys_of
 from engine.importing.planned_terms import priorities_of, restated
 from engine.project.actuals import finish
 from engine.project.planned import Input, PlannedProject, Terms, free_name
@@ -99,6 +100,33 @@ def _updated(planned: PlannedProject, now: PlannedProject) -> PlannedProject:
     return changed(restated(planned, now), inputs=inputs, imported=now.imported, imported_name=now.name)
 
 
+def _following_keys(project: Project, before: CaseBase) -> tuple[Project, set[str]]:
+    """An item that moved to another project has a new key. Also gives what the formerly open items are called now."""
+    cases, rows = project.cases, backlog_rows(before)
+    names = [one.name for one in _as_planned(before, rows)]
+    moved = {
+        name: cases.name_of(now)
+        for name, row, now in zip(names, rows.tolist(), cases.rows_of(before.ids[rows]).tolist(), strict=True)
+        if now >= 0 and cases.with_role(Role.NAME) and cases.name_of(now) != before.name_of(row)
+    }
+    was_open = {moved.get(name, name) for name in names}
+    if not moved:
+        return project, was_open
+    taken = {one.name for one in project.planned}
+    renamed = {old: new for old, new in moved.items() if new not in taken}
+
+    def follow(one: PlannedProject) -> PlannedProject:
+        return changed(
+            one,
+            name=renamed.get(one.name, one.name),
+            imported_name=moved.get(one.imported_name, one.imported_name),
+            scenario_of=one.scenario_of and renamed.get(one.scenario_of, one.scenario_of),
+        )
+
+    planned, dropped = (tuple(map(follow, some)) for some in (project.planned, project.dropped))
+    return replace(project, planned=planned, dropped=dropped), was_open
+
+
 def _reopened(project: Project, ids: Collection[int]) -> Project:
     """These cases are planned again, with what the user had added, and their commitments await an actual."""
     taken = {one.name for one in project.planned}
@@ -124,7 +152,7 @@ def with_backlog(project: Project, before: CaseBase | None = None) -> tuple[Proj
     """`before` is the case base ahead of this import. Whatever the user deleted from the plan stays deleted."""
     cases = project.cases
     waiting = {one.name: one for one in _as_planned(cases, backlog_rows(cases))}
-    was_open = {one.name for one in _as_planned(before, backlog_rows(before))} if before else set()
+    project, was_open = _following_keys(project, before) if before else (project, set())
     if not waiting and not was_open:
         return project, []
     known = set(before.ids.tolist()) if before else set()

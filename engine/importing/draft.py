@@ -18,10 +18,11 @@ from engine.errors import InputError, counted, listed
 from engine.importing.backlog import backlog_rows, vanished_rows, with_backlog
 from engine.importing.changes import Rulings
 from engine.importing.history import merge_history
-from engine.importing.logged_time import about_split_stories, with_booked_time, without_counted_sub_tasks
+from engine.importing.logged_time import with_booked_time
 from engine.importing.planned import merge_planned, reading_planned
 from engine.importing.planned_terms import dates_of_terms
 from engine.importing.review import Review
+from engine.importing.sub_tasks import Reunion
 from engine.project.conversions import Conversions
 from engine.project.project import Project
 from engine.project.source import Holds, Source
@@ -214,16 +215,11 @@ def _shaping_for(project: Project, given: Shaping) -> Shaping:
     return Shaping(given.level or level, given.sum_by)
 
 
-def _following_up(
-    review: Review, before: Project, decisions: Decisions, table: Table, shape: Shape
-) -> Review:
+def _following_up(review: Review, before: Project, decisions: Decisions, reunion: Reunion | None) -> Review:
     """The planned work follows the history's open rows."""
     cases = review.project.cases
     cases = with_finished(cases, decisions.finished) if decisions.finished else cases
-    if _shaping_for(before, decisions.shaping).level is not Level.SUBTASKS:
-        cases = without_counted_sub_tasks(cases, table, list(shape.folded))
-        split = "" if shape.keys else about_split_stories(before.cases, cases, table, list(shape.folded))
-        review = replace(review, about_split=split)
+    cases = reunion.settled(cases) if reunion else cases
     after = review.project if cases is review.project.cases else review.project.with_cases(cases)
     after, notes = with_backlog(after, before.cases)
     sizes = (len(backlog_rows(one.cases)) for one in (before, after))
@@ -288,9 +284,12 @@ def make_draft(
     if holds is Holds.PLANNED:
         review = merge_planned(project, table, decisions.rulings)
     else:
+        booked, reunion = shape.bookings or project.cases.provenance.bookings, None
         if not shape.keys:
-            booked = shape.bookings or project.cases.provenance.bookings
             table = with_booked_time(table, project.cases, booked, options.calendar)
+        if shaping.level is not Level.SUBTASKS and project.cases.fields.are_of_items:
+            reunion = Reunion.of(table, project.cases, booked, shape.folded)
+            table, shape = reunion.table, replace(shape, bookings=reunion.booked)
         seen = {heading for one in project.sources if one.holds is holds for heading in one.headings}
         review = merge_history(
             project,
@@ -300,7 +299,7 @@ def make_draft(
             keeps_all_rows=decisions.keeps_all_rows,
             is_export=project.cases.fields.are_of_items and shape.name is None,
         )
-        review = _following_up(review, project, decisions, table, shape)
+        review = _following_up(review, project, decisions, reunion)
     names = [sheet.name for sheet in origin.sheets(options)]
     after = _remembering(review.project, origin, table, options, decisions, shape)
     return Draft(table, options, names, untouched(table, like=project.cases), after, review, shape)

@@ -45,7 +45,6 @@ class Review:
     title: str | None = None  # the column that says what a row is, beside its name
     backlog: tuple[int, int] = (0, 0)  # the open items, before and after
     vanished: tuple[int, ...] = ()  # known rows that are still planned although the file has lost them
-    about_split: str = ""  # stories that came without their sub-tasks, or the reverse
 
     @property
     def counts(self) -> dict[str, int]:
@@ -95,7 +94,7 @@ class Review:
     @property
     def cautions(self) -> list[str]:
         """What only the user can settle."""
-        return list(filter(None, (self.doubt, self.about_vanished, self.about_split)))
+        return list(filter(None, (self.doubt, self.about_vanished)))
 
     @property
     def doubt(self) -> str:

@@ -74,6 +74,7 @@ class Timesheet(Record):
 class Bookings(Record):
     timesheets: list[Timesheet] = []
     parents: dict[str, str] = {}
+    shares: dict[str, dict[str, float]] = {}
     are_cases: bool = False
 
 

@@ -49,7 +49,7 @@ class Shape:
     keys: tuple[str, ...] = ()  # the timesheet's columns
     is_joined: bool = False
     bookings: Bookings | None = None  # with the earlier ones
-    folded: tuple[str, ...] = ()  # the keys of the items that count in another
+    folded: frozenset[str] = frozenset()  # the keys of the items that count in another
 
     @property
     def name(self) -> str | None:
@@ -202,6 +202,20 @@ def _add_wording(grid: Grid, shape: Shape, purpose: Purpose) -> None:
         grid.columns[WORDING], grid.kinds[WORDING] = grid.columns[name], Kind.TEXT
 
 
+def _own_times(grid: Grid) -> dict[str, dict[str, float]]:
+    """By key and column, of the items that have a parent."""
+    key, fields = grid.fields.first("key"), grid.fields
+    parents = [grid.columns[name] != "" for name in fields.all("parent", "epic")]
+    if key is None or not parents:
+        return {}
+    times = {name: grid.floats(name) for name in fields.all("spent", "estimate") if name in grid.numbers}
+    keys = grid.keys(key)
+    return {
+        keys[row]: {name: float(own[row]) for name, own in times.items() if own[row] > 0}
+        for row in np.flatnonzero(np.any(parents, axis=0)).tolist()
+    }
+
+
 def _are_entries(
     grid: Grid, options: ReadOptions, shaping: Shaping, purpose: Purpose, *, is_alone: bool
 ) -> bool:
@@ -248,12 +262,15 @@ def read_work(
     if lists and _is_export(items, purpose):
         options = with_likelier_day_order(items, items.fields.first("created"), options)
         shape = replace(shape, has_levels=has_levels(items))
+        times = _own_times(items)
         parents = roll_up(items, shaping.level or Level.STORIES, options, is_planned=purpose.is_planned)
-        if not purpose.is_planned:
-            booked = shape.bookings or purpose.booked
-            here = {key for name in items.fields.all("key") for key in items.keys(name)}
-            others = {task: story for task, story in booked.parents.items() if story not in here}
-            shape = replace(shape, bookings=changed(booked, parents=others | parents), folded=tuple(parents))
+        if parents and not purpose.is_planned:
+            booked, shares = (
+                shape.bookings or purpose.booked,
+                {key: times[key] for key in parents if key in times},
+            )
+            booked = changed(booked, parents=booked.parents | parents, shares=booked.shares | shares)
+            shape = replace(shape, bookings=booked, folded=frozenset(parents))
     _add_wording(items, shape, purpose)
     is_as_it_was = len(parts) == 1 and not (items.kinds or logs or shape.has_levels)
     sheet, layout = laid_out[0] if is_as_it_was else items.laid_out()

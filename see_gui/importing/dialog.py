@@ -295,8 +295,6 @@ class ImportDialog(FormDialog):
                 else "Remove them": self.changes.remove_vanished
             }
             notices.append(Notice(draft.review.about_vanished, "caution", remove))
-        if draft.review and draft.review.about_split:
-            notices.append(Notice(draft.review.about_split))
         if needs_effort:
             remedy = " Choose the one to estimate above, or add a timesheet." * (
                 not draft.preview.is_all_unfinished

@@ -159,11 +159,21 @@ def test_items_that_become_sub_tasks_count_once():
     assert (again.cases.usable.sum(), len(counted(again))) == (8, 4)
 
 
-@pytest.mark.parametrize("left_out", ["AB-2", "AB-3"])
-def test_a_story_that_comes_apart_from_its_sub_task_is_named(left_out):
-    project = project_from(family().to_csv())
-    assert not drafted(family().to_csv(), project).review.cautions
-    assert '"AB-2"' in drafted(family().drop(left_out).to_csv(), project).review.about_split
+@pytest.mark.parametrize("first", ["AB-2", "AB-3"])
+def test_a_story_and_its_sub_task_may_come_in_different_files(first):
+    def story_time(project):
+        assert (project.cases.usable.sum(), len(counted(project))) == (7, 4)
+        return project.cases.frame.set_index("Issue key")[SPENT]["AB-2"]
+
+    items = with_item(with_item(family(), "AB-2", done(2)), "AB-3", done(3))
+    later = {"AB-2": "AB-3", "AB-3": "AB-2"}[first]
+    project = project_from(items.loc[[later, "AB-1"]].to_csv(), project_from(items.drop(later).to_csv()))
+    assert story_time(project) == 5
+    for key, hours, total in (("AB-3", 10, 12), ("AB-3", 10, 12), ("AB-2", 4, 14)):
+        items = with_item(items, key, done(hours))
+        assert story_time(project := project_from(items.loc[[key, "AB-1"]].to_csv(), project)) == total
+    assert story_time(project_from(items.to_csv(), project)) == 14
+    assert story_time(project_from(items.drop("AB-3").to_csv(), project)) == 4  # it was deleted
 
 
 def test_an_export_that_comes_with_a_timesheet_reopens_items_too():
@@ -172,3 +182,12 @@ def test_an_export_that_comes_with_a_timesheet_reopens_items_too():
     both = Origin(with_item(first, "AB-2", OPEN).to_csv()).joined_by([hours])
     draft = make_draft(both, Decisions(destination=Destination.HISTORY), project_from(first.to_csv()))
     assert "AB-2" in counted(draft.project)
+
+
+def test_items_that_move_to_another_project_keep_their_notes_and_commitments():
+    items = export().assign(**{"Issue id": 10_000 + np.arange(12) ** 2})
+    project = committed(project_from(items.to_csv()))
+    project = project.with_planned(1, changed(project.planned[1], notes="Mine")).without_planned(3)
+    project = project_from(with_item(items, "AB-9", done(5)).to_csv().replace("AB-", "OPS-"), project)
+    assert [(one.name, one.notes) for one in project.planned] == [("OPS-10", "Mine"), ("OPS-11", "")]
+    assert project.ledger[0].actual == 5
