@@ -185,7 +185,7 @@ def test_an_export_that_comes_with_a_timesheet_reopens_items_too():
 
 
 def test_items_that_move_to_another_project_keep_their_notes_and_commitments():
-    items = export().assign(**{"Issue id": 10_000 + np.arange(12) ** 2})
+    items = export().assign(**{"Issue id": 10_000 + np.arange(12) ** 2}).drop(["AB-2", "AB-4", "AB-5"])
     project = committed(project_from(items.to_csv()))
     project = project.with_planned(1, changed(project.planned[1], notes="Mine")).without_planned(3)
     project = project_from(with_item(items, "AB-9", done(5)).to_csv().replace("AB-", "OPS-"), project)
