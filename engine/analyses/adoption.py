@@ -58,7 +58,8 @@ def advise(project: Project, found: Evaluation, chosen: Score | None = None) -> 
     if recipe == project.recipe:
         rank = "the best recipe here" if score is ranked[0] else "this recipe"
         level = " It cannot be told apart from the yardstick." if said and score.is_level else ""
-        return Advice(f"{said}You already use {rank}.{level}")
+        flattered = " Its features were picked on these cases, which flatters it." * score.is_optimistic
+        return Advice(f"{said}You already use {rank}.{level}{flattered}")
     ours = next((one for one in ranked if recipes[one.name] == project.recipe), None)
     reason, is_advised = _against_ours(score, ours, found.scores[0])
     return Advice(said + reason, title, recipe, is_advised)

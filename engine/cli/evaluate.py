@@ -4,9 +4,7 @@ from argparse import Namespace
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import pandas as pd
 from msgspec.structs import asdict
 
@@ -20,7 +18,7 @@ from engine.cli.split_options import chosen_protocol
 from engine.errors import InputError
 from engine.evaluation.evaluation import Evaluation
 from engine.evaluation.plans import CURRENT, MASE_PAPER, SHAP_MIXUP_PAPER, EvaluationPlan
-from engine.evaluation.scores import against_the_best
+from engine.evaluation.scores import across_data_sets
 from engine.metrics import METRIC_NAMES
 from engine.project.project import Project
 from engine.tables.export import export_tables
@@ -36,24 +34,6 @@ def _plan(project: Project, arguments: Namespace) -> EvaluationPlan:
     if has_recipe_options(arguments) and CURRENT not in methods:
         methods = (CURRENT, *methods)
     return EvaluationPlan(protocol=protocol, methods=methods, checks_ranges=arguments.ranges)
-
-
-def _across(found: list[Evaluation]) -> list[dict[str, Any]]:
-    """Paired by data set, on log MAE so that each set counts alike whatever its unit."""
-    by_set = [{one.name: one.metrics.mae for one in evaluation.scores} for evaluation in found]
-    logs = {
-        name: np.log([errors[name] + 1e-300 for errors in by_set])
-        for name in by_set[0]
-        if all(name in errors for errors in by_set)
-    }
-    if len(found) < 2 or not logs:
-        return []
-    tests, lowest = against_the_best(logs), min(values.mean() for values in logs.values())
-    return [
-        {"recipe": name, "mae_ratio": float(np.exp(logs[name].mean() - lowest))}
-        | dict(zip(("p_value", "effect"), tests.get(name, (None, None)), strict=True))
-        for name in sorted(logs, key=lambda name: logs[name].mean())
-    ]
 
 
 def _optional(value: float | None, pattern: str) -> str:
@@ -119,7 +99,7 @@ def run(arguments: Namespace) -> str:
             found.append(
                 evaluate_project(replace(project, recipe=recipe, plan=plan, evaluated=arguments.target))
             )
-    across = _across(found)
+    across = across_data_sets([one.scores for one in found])
     if arguments.export:
         prefixes = [f"{number} " for number in range(1, len(found) + 1)] if len(found) > 1 else [""]
         tables = {
@@ -173,10 +153,10 @@ def run(arguments: Namespace) -> str:
     if across:
         rows = [
             [
-                one["recipe"],
-                f"{one['mae_ratio']:.3f}",
-                _optional(one["p_value"], ".3f"),
-                _optional(one["effect"], ".2f"),
+                one.recipe,
+                f"{one.mae_ratio:.3f}",
+                _optional(one.p_value, ".3f"),
+                _optional(one.effect, ".2f"),
             ]
             for one in across
         ]

@@ -83,6 +83,30 @@ def against_the_best(errors: Mapping[str, Floats]) -> dict[str, tuple[float, flo
     }
 
 
+class Overall(Struct, frozen=True):
+    recipe: str
+    mae_ratio: float  # to the best's, as a geometric mean
+    p_value: float | None
+    effect: float | None
+
+
+def across_data_sets(scores: Sequence[Sequence[Score]]) -> list[Overall]:
+    """Paired by data set, on log MAE so that each set counts alike whatever its unit."""
+    by_set = [{one.name: one.metrics.mae for one in own} for own in scores]
+    logs = {
+        name: np.log([errors[name] + 1e-300 for errors in by_set])
+        for name in by_set[0]
+        if all(name in errors for errors in by_set)
+    }
+    if len(scores) < 2 or not logs:
+        return []
+    tests, lowest = against_the_best(logs), min(values.mean() for values in logs.values())
+    return [
+        Overall(name, float(np.exp(logs[name].mean() - lowest)), *tests.get(name, (None, None)))
+        for name in sorted(logs, key=lambda name: logs[name].mean())
+    ]
+
+
 def error_box(trial: Trial) -> tuple[float, float, float, float, float]:
     errors = relative_errors(trial.actual, trial.estimates)
     low, lower, middle, upper, high = np.nanpercentile(errors, BOX_PERCENTILES).tolist()

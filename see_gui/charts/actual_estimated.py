@@ -30,9 +30,13 @@ class ActualEstimated(Chart):
         step = max(-(-len(self._actual) // MOST_POINTS), 1)
         actual, estimated = self._actual[::step], self._estimated[::step]
         both = np.concatenate([actual, estimated])
-        for axis, title in ((self.x_axis, "Actual"), (self.y_axis, "Estimated")):
+        short_unit = self._unit * (len(self._unit) <= 6)  # the chart is low, and both axes share the unit
+        for axis, title, unit in (
+            (self.x_axis, "Actual", self._unit),
+            (self.y_axis, "Estimated", short_unit),
+        ):
             axis.describe(
-                formats.with_unit(title, self._unit),
+                formats.with_unit(title, unit),
                 log=suits_log_axis(both),
                 write=formats.ticks_for(both.max(initial=0)),
             )

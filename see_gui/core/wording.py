@@ -79,7 +79,7 @@ METRICS: dict[str, tuple[str, str, Callable[[float], str]]] = {
 def in_a_sentence(comparison: Comparison, unit: str, test: str = "In cross-validation") -> str:
     before, after = formats.measure(comparison.before), f"{formats.measure(comparison.after)} {unit}".strip()
     if abs(comparison.change) < 0.005:
-        return f"{test} the mean error stays at {after}."
+        return f"{test} the mean error stays at about {after}."
     change = f"{formats.percent(abs(comparison.change))} {'better' if comparison.change < 0 else 'worse'}"
     chance = "" if comparison.is_clear else f", which could be chance on {comparison.cases:,} cases"
     return f"{test} the mean error goes from {before} to {after}: {change}{chance}."

@@ -112,3 +112,5 @@ def test_a_fixed_split_goes_stale_with_its_column_even_if_that_is_no_feature(use
     model = user.tab(CaseBaseTab).table.source
     model.setData(model.index(0, model.names.index("team")), "55")
     assert user.tab(EvaluationTab).experiments.notice.isVisible()
+    user.document.edit("rename", lambda project: project.with_column_renamed("team", "crew"))
+    assert not form.is_fixed.isChecked()

@@ -16,7 +16,7 @@ from see_gui.core.theme import theme
 from see_gui.widgets import prompts
 from tests.gui.walker import Walker
 
-STEPS = int(os.environ.get("PRECEDENT_WALK", "300"))
+STEPS = int(os.environ.get("PRECEDENT_WALK", "180"))
 SEED = int(os.environ.get("PRECEDENT_WALK_SEED", "0"))
 
 

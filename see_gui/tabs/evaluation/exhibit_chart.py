@@ -66,7 +66,9 @@ class ExhibitChart(ComparisonChart):
             self.notes(across, down, list(map(formats.percent, values.ravel().tolist())), side=0)
         else:
             reach = float(np.quantile(np.abs(values), 0.97))
-            self.x_axis.describe("Cases, from least to most effort", whole=True)
+            self.x_axis.describe(
+                "Cases, from least to most effort", whole=True, write=lambda place: formats.number(place + 1)
+            )
             self.heatmap(values, -reach, reach, [blue, palette.surface, orange])
             self.explain([("■", blue, "Lowers effort"), ("■", orange, "Raises effort")])
         self.frame([-0.5, len(series) - 0.5], [-0.5, len(rows) - 0.5], 0)

@@ -101,12 +101,17 @@ class ExperimentForm(QWidget):
             self._multiple, self._listed = found.multiple, None
         if "fixed_split" in settings:
             condition = found.train_on if found.train_on and found.train_on.column in cases.frame else None
-            self.is_fixed.setChecked(condition is not None)
             if condition:
                 self.condition.set_cases(cases)
                 self.condition.show_condition(condition)
+            self.is_fixed.setChecked(condition is not None)
 
     def show_experiment(self, experiment: Experiment) -> None:
+        if (
+            self.is_fixed.isChecked()
+            and self.condition.column.value not in self._context.document.cases.frame
+        ):
+            self.is_fixed.setChecked(False)  # or the condition would pass to another column, unnoticed
         self.about.setText(experiment.description)
         for name, part in self._parts.items():
             part.setVisible(name in experiment.settings)

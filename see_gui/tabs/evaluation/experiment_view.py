@@ -84,7 +84,7 @@ class ExperimentView(Tab):
             return False, "Out of date: the cases or the settings have changed since."
         if not found.is_finished and not self._is_running:
             return True, "Stopped early, so some tables are missing."
-        others = f"This also covers {listed(list(found.others))} as of then. To run it again on those, add the files."
+        others = f"This also covers {listed(list(found.others))}. For a new run, add the files again."
         return True, others * lacks_others
 
     def refresh(self) -> None:

@@ -117,7 +117,7 @@ class EvaluationTab(Tab):
 
     def _show_comparison(self) -> None:
         project, found, is_running = self.document.project, self.found, self._stored.is_running
-        self._is_current = is_current = found is not None and is_current_for(project, found)
+        is_current = self._is_current = found is not None and is_current_for(project, found)
         self.run.setVisible(found is not None)
         self.run.setEnabled(not is_running)
         self.export.setVisible(is_current)

@@ -106,7 +106,9 @@ class CaseHeatmap(_ShapChart):
     def draw_features(self, analysis: ShapAnalysis, names: list[str]) -> None:
         palette, values = colours(), analysis.values[:, : len(names)]
         reach = float(np.quantile(np.abs(values), 0.97))
-        self.x_axis.describe("Cases, from least to most effort", whole=True)
+        self.x_axis.describe(
+            "Cases, from least to most effort", whole=True, write=lambda place: formats.number(place + 1)
+        )
         self.heatmap(values.T, -reach, reach, [palette.series[0], palette.surface, palette.series[1]])
         self.explain([("■", palette.series[0], "Lowers effort"), ("■", palette.series[1], "Raises effort")])
         self.frame([-0.5, len(values) - 0.5], [-0.5, len(names) - 0.5], 0)

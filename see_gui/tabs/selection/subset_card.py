@@ -17,7 +17,10 @@ def named(features: Iterable[str], most: int) -> str:
 
 class SubsetCard(Card):
     def __init__(self, use: Callable[[], object], hold: Callable[[], object], *figures: QWidget) -> None:
-        self.title, self.features = shrinkable(label(look="heading")), label(look="muted", wrap=True)
+        self.title, self.features = (
+            shrinkable(label(look="heading", wrap=True)),
+            label(look="muted", wrap=True),
+        )
         self.use = button("Use this subset", use, "Make these the features of the recipe", "primary")
         self.hold = button("Compare", hold, "Keep this subset beside the next one that you choose", "link")
         self.difference, self.table = label(look="muted", wrap=True), PreviewTable()
