@@ -64,17 +64,16 @@ def _in_words(change: float) -> str:
     return "unchanged" if abs(change) < _NOTICEABLE else f"{'up' if change > 0 else 'down'} {abs(change):.0%}"
 
 
+def _move(one: Movement) -> str:
+    moved, change = _in_words(one.since(one.before) or 0), one.since(one.committed)
+    committed = "" if change is None else _in_words(change)
+    if committed == moved:
+        return f"{quoted(one.name)} is {moved} since its commitment"
+    return f"{quoted(one.name)} is {moved}" + f" ({committed} since its commitment)" * bool(committed)
+
+
 def describe(found: list[Movement], most: int = 3) -> str:
-    moved = [
-        f"{quoted(one.name)} is {_in_words(one.since(one.before) or 0)}"
-        + (
-            ""
-            if (change := one.since(one.committed)) is None
-            else f" ({_in_words(change)} since its commitment)"
-        )
-        for one in found
-        if one.has_moved
-    ]
+    moved = [_move(one) for one in found if one.has_moved]
     if not moved:
         return "No planned estimate moved." if found else ""
     return f"{counted(len(moved), 'estimate')} moved: {listed(moved, most)}."

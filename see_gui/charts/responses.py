@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.cases.profile import suits_log_axis
 from engine.estimation.what_if import Response
-from see_gui.charts.chart import DASHED, Chart
+from see_gui.charts.chart import DASHED
 from see_gui.charts.rows import RowChart
 from see_gui.core import formats
 from see_gui.core.spelling import YES_NO, Spelling
@@ -12,7 +12,7 @@ from see_gui.core.theme import colours
 from see_gui.widgets.basics import Part
 
 
-class _Responses(Chart):
+class _Responses(RowChart):
     responses: list[Response]
     spelling: Spelling
     effort = 0.0
@@ -31,7 +31,7 @@ class _Responses(Chart):
         return self.spelling.cases.unit
 
 
-class Tornado(_Responses, RowChart):
+class Tornado(_Responses):
     def __init__(self) -> None:
         tip = "Each input goes from a low to a high value in your history, or across the span that you gave."
         super().__init__("What each input could change", tip=tip)
@@ -75,25 +75,29 @@ class ResponseCurve(_Responses):
         (response,), palette = self.responses, colours()
         names = [self.spelling(response.name, value) for value in response.values]
         is_number = response.is_number and not set(names) <= set(YES_NO)
-        x = np.array(response.values if is_number else range(len(names)), dtype=float)
-        self.x_axis.describe(
-            formats.readable(response.name),
-            log=is_number and suits_log_axis(x),
-            names=None if is_number else names,
+        efforts, name = response.efforts, formats.readable(response.name)
+        title, write = formats.with_unit("Estimate", self.unit), formats.ticks_for(efforts.max())
+        places = np.array(response.values if is_number else range(len(names)), dtype=float)
+        ends = places[[0, -1]] if is_number else np.array([-0.5, len(places) - 0.5])
+        # Names read best in rows, as long as there is room for them.
+        if not is_number and len(names) <= self.room_for_rows:
+            self.name_rows(names)
+            self.x_axis.describe(title, log=suits_log_axis(efforts), write=write)
+            order = slice(None, None, -1)
+        else:
+            self.without_rows()
+            self.x_axis.describe(
+                name, log=is_number and suits_log_axis(places), names=None if is_number else names
+            )
+            self.y_axis.describe(title, log=suits_log_axis(efforts), write=write)
+            order = slice(None)
+        (x, y), level, framed = (
+            one[order]
+            for one in ((places, efforts), (ends, [self.effort] * 2), (ends, [*efforts, self.effort]))
         )
-        self.y_axis.describe(
-            formats.with_unit("Estimate", self.unit),
-            log=suits_log_axis(response.efforts),
-            write=formats.ticks_for(response.efforts.max()),
-        )
-        across = x if is_number else np.array([-0.5, len(x) - 0.5])
-        self.line(across[[0, -1]], [self.effort] * 2, palette.faint, width=1, style=DASHED)
+        self.line(level[0], level[1], palette.faint, width=1, style=DASHED)
         if is_number:
-            self.line(x, response.efforts, palette.series[0])
-        self.dots(x, response.efforts, palette.series[0], size=5 if is_number else 11, opacity=1)
-        self.frame(across, [*response.efforts, self.effort], 0.06)
-        self.hover(
-            x,
-            response.efforts,
-            lambda spot: f"{names[spot]}: {formats.amount(response.efforts[spot], self.unit)}",
-        )
+            self.line(x, y, palette.series[0])
+        self.dots(x, y, palette.series[0], size=5 if is_number else 10, opacity=1)
+        self.frame(framed[0], framed[1], 0.06 if is_number else 0.04)
+        self.hover(x, y, lambda spot: f"{names[spot]}: {formats.amount(efforts[spot], self.unit)}")

@@ -41,6 +41,10 @@ class RowChart(Chart):
             max(self.fontMetrics().horizontalAdvance(self.row_name(one)) for one in names) + 12
         )
 
+    def without_rows(self) -> None:
+        self.plot.invertY(False)
+        self.y_axis.setWidth(None)
+
     @property
     def plot_width(self) -> float:
         return float(self.view.width() - self.y_axis.fixedWidth - _MARGINS)

@@ -134,8 +134,10 @@ def editable(value: object) -> str:
 
 
 def an_input(value: object) -> str:
-    """A planned project's input, for reading: rounded, and "unknown" if it is."""
-    return "unknown" if value is None else number(value, 4) if isinstance(value, float) else str(value)
+    """A planned project's input, for reading: without long decimals, and "unknown" if it is."""
+    if isinstance(value, float):
+        return fixed(value, 0) if 1e4 <= abs(value) < 1e12 else number(value, 4)
+    return "unknown" if value is None else str(value)
 
 
 def factor(ratio: float) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from engine.cases.casebase import CaseBase
 from engine.project.conversions import Conversions
 from engine.project.estimate import Estimate, Range
 from engine.project.planned import Override
@@ -40,6 +41,11 @@ def accuracy(estimate: Estimate) -> str:
     if estimate.typical_error is None:
         return "Measuring how far it can be off…"
     return f"Given every input, it is typically within {formats.percent(estimate.typical_error)} on your history."
+
+
+def prices(cases: CaseBase) -> str:
+    is_priced = cases.prices and cases.may_be_priced
+    return f"Amounts are at the prices of {cases.prices[-1][0]}." if is_priced else ""
 
 
 def equivalents(effort: float, unit: str, conversions: Conversions) -> str:

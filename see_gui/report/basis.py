@@ -14,7 +14,7 @@ from engine.metrics import score
 from engine.project.project import Project
 from engine.ranges.calibration import Calibration
 from engine.recipe import ADAPTATIONS, title_of
-from see_gui.core import formats, odds_sentences
+from see_gui.core import formats, odds_sentences, sentences
 from see_gui.recipe.settings import stages
 from see_gui.report import drawings
 from see_gui.report.blocks import Block, Figures, Heading, Paragraph, Table
@@ -26,8 +26,8 @@ THREE_POINTS = (
 )
 
 
-def say(*sentences: str) -> Paragraph:
-    return Paragraph(" ".join(filter(None, sentences)))
+def say(*parts: str) -> Paragraph:
+    return Paragraph(" ".join(filter(None, parts)))
 
 
 def trend(project: Project) -> Iterator[Block]:
@@ -46,9 +46,7 @@ def _history(project: Project) -> Paragraph:
         f"{cases.source or 'A typed or pasted table'}: {formats.number(cases.usable.sum())} of "
         f"{counted(len(cases), 'row')} were used.",
         f"Set aside: {listed(aside, 6)}." * bool(aside),
-        f"Amounts were brought to the prices of {cases.prices[-1][0]}."
-        if cases.may_be_priced and cases.prices
-        else "",
+        sentences.prices(cases),
         f"Not used, because they are known only afterwards: {listed(afterwards, 8)}." * bool(afterwards),
     )
 

@@ -141,6 +141,7 @@ def _summary(plan: PortfolioPlan) -> Iterator[Block]:
     yield say(
         f"The total is as likely to be above {formats.short(total.at(0.5), unit)} as below.",
         "It is simulated, since neither 50/50 figures nor P80s add up." * (count > 1),
+        sentences.prices(plan.project.cases),
         odds_sentences.budget_reach(plan),
         odds_sentences.overrides(plan),
     )

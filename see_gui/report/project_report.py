@@ -120,6 +120,7 @@ class _Writer:
             f"The outcome is as likely to be above {formats.short(estimate.effort, unit)} as below. "
             f"A budget of {p80} (the P80) has an 80% chance of being enough.",
             sentences.accuracy(estimate).replace("your history", "this history"),
+            "" if estimate.is_judgement else sentences.prices(self.project.cases),
             sentences.equivalents(estimate.effort, unit, self.project.conversions),
         )
         if planned.override:

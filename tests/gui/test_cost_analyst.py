@@ -185,3 +185,13 @@ def test_the_ledger_shows_an_actual_as_it_was_recorded():
     project = priced().with_more_planned([PlannedProject("Late", notes="Fixed price")])
     project = record_actual(project, 0, 500_000, date(2020, 6, 1))
     assert ledger_table(project.ledger, project.finished, project.cases)["Actual"].tolist() == [500_000]
+
+
+def test_an_index_that_starts_late_says_what_it_leaves_out(user):
+    tab = opened(user, planned(48))
+    tab.revisions["Units, cost and prices…"]()
+    user.dialog().prices.setPlainText("2020 100\n2022 110")
+    user.dialog().ok.click()
+    user.settle()
+    assert "leave out 30 past projects" in user.window.banner.text
+    assert "at the prices of 2022" in tab.main.headline.basis.text()

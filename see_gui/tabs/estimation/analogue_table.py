@@ -116,7 +116,7 @@ class AnalogueTable(TableCard):
             place = (
                 1 + ("Description" in frame)
                 if self._document.cases.fields.are_of_items
-                else len(frame.columns) - 1
+                else len(frame.columns)
             )
             frame.insert(place, "Shared words", [""] * len(planned.left_out) + words)
         self._model.set_frame(frame)
@@ -129,10 +129,9 @@ class AnalogueTable(TableCard):
         names, view = self._model.names, self.view
         widest = 330 if is_synthetic else 150 if "Description" in names else 240
         view.setColumnWidth(0, min(view.width_for(0, has_ticks=True), widest))
-        view.setColumnWidth(len(names) - 1, 80)  # and it stretches from there
-        for name, width in {"Description": 190, "Shared words": 130}.items():
-            if name in names:
-                view.setColumnWidth(names.index(name), width)
+        for name, width in {"Description": 190, "Shared words": 130, "Differs in": 260}.items():
+            if name in names:  # the last one stretches from its width
+                view.setColumnWidth(names.index(name), 80 if name == names[-1] else width)
 
     def _described(self, frame: pd.DataFrame) -> pd.DataFrame:
         """With whatever the history can say of them."""

@@ -2,7 +2,7 @@
 
 import pandas as pd
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QHeaderView, QWidget
 
 from engine.cases.casebase import CaseBase
 from engine.cases.cells import plain_value
@@ -24,13 +24,13 @@ def side_by_side(cases: CaseBase, planned: PlannedProject, case: int) -> pd.Data
     ):
         ours, theirs = planned.likely_inputs.get(one.name), plain_value(cases.frame[one.name].iloc[case])
         difference = "" if ours is None or theirs is None else "same" if ours == theirs else "differs"
-        is_answer = one.role is Role.FEATURE and spelling(one.name, theirs) in YES_NO
-        if isinstance(ours, float) and isinstance(theirs, float) and ours != theirs and not is_answer:
+        is_feature = one.role is Role.FEATURE
+        past = spelling(one.name, theirs) if is_feature else one.label(formats.cell(theirs))
+        if isinstance(ours, float) and isinstance(theirs, float) and ours != theirs and past not in YES_NO:
             difference = (
                 formats.factor(ours / theirs) if min(ours, theirs) > 0 else formats.signed(ours - theirs)
             )
-        own = spelling(one.name, planned.inputs.get(one.name)) if one.role is Role.FEATURE else ""
-        past = spelling(one.name, theirs) if is_answer else one.label(formats.cell(theirs))
+        own = spelling(one.name, planned.inputs.get(one.name)) if is_feature else ""
         rows.append((formats.with_unit(one.name, one.unit), own, past, difference))
     return pd.DataFrame(rows, columns=["", "This project", "The analogue", "Difference"])
 
@@ -42,7 +42,9 @@ class ComparisonDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.view = TableView("Side by side", FrameModel())
         self.view.source.set_frame(side_by_side(cases, planned, case))
-        self.view.horizontalHeader().setStretchLastSection(True)
+        self.view.setColumnWidth(0, 260)
+        for place in (1, 2):
+            self.view.horizontalHeader().setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
         card = Card(label(f"{planned.name} and {cases.name_of(case)}", "heading", wrap=True), (self.view, 1))
         self.setLayout(
             column((card, 1), row(STRETCH, button("Close", self.accept, look="primary")), margin=MARGIN)

@@ -12,7 +12,7 @@ from engine.cases import editing
 from engine.cases.cells import read_cells
 from engine.cases.schema import Column, Role
 from engine.cases.targets import DURATION
-from engine.errors import InputError, quoted
+from engine.errors import InputError, counted, quoted
 from engine.project.actuals import day_of_case, record_actual
 from engine.project.inputs import read_effort
 from engine.project.planned import Judgement, Override, ThreePoint
@@ -121,7 +121,10 @@ class UnitsDialog(FormDialog):
         self.prices.setPlaceholderText("2022  100\n2023  106\n2024  109")
         self.prices.setAccessibleName("Price index")
         self.prices.setTabChangesFocus(True)
-        about = "For a history in money: a year and its index on each line, to bring past amounts to today's prices."
+        about = "A year and its index on each line, to bring past amounts to the prices of the last year."
+        if not project.cases.may_be_priced:
+            about = "This needs the year of each past project: in the case base, give a column the role Date."
+            self.prices.setHidden(not project.cases.prices)
         super().__init__(
             parent,
             "Units and cost",
@@ -146,13 +149,18 @@ class UnitsDialog(FormDialog):
             if len(parts) != 2 or not (year.isdecimal() and len(year) == 4):
                 raise InputError(f"{quoted(' '.join(parts))} is not a year and an index.")
             prices[int(year)] = _positive(parts[1])
-        project = self._document.project
+        project = before = self._document.project
         if tuple(sorted(prices.items())) != project.cases.prices:
             project = project.with_cases(editing.set_prices(project.cases, prices))
         project = replace(
             project, conversions=changed(self.form.value, currency=as_text(self.currency.text()))
         )
         self._document.edit("change the units", lambda _: project)
+        if lost := int((before.cases.usable & ~project.cases.usable).sum()):
+            self._document.announced.emit(
+                f"Estimates now leave out {counted(lost, 'past project')} without a year, or from before "
+                f"{min(prices)}, where the index starts. Add earlier years to bring them back."
+            )
 
 
 class JudgementDialog(FormDialog):

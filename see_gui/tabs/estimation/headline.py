@@ -56,6 +56,7 @@ class Headline(Card):
                         overridden,
                         sentences.accuracy(estimate),
                         *estimate.findings,
+                        "" if estimate.is_judgement else sentences.prices(project.cases),
                         sentences.equivalents(effort, unit, conversions),
                     ],
                 )

@@ -6,7 +6,7 @@ from engine.cases.targets import EFFORT, TARGETS
 from engine.project.actuals import void
 from engine.project.ledger import ledger_table, ran, track_record
 from see_gui.charts.actual_estimated import ActualEstimated
-from see_gui.core import formats
+from see_gui.core import formats, odds_sentences
 from see_gui.core.context import Context
 from see_gui.tabs.estimation.forecasting import Forecasting
 from see_gui.tabs.estimation.view import View
@@ -23,6 +23,19 @@ _TIPS = {
     "Typically ran": "How much more or less the middle project took than was committed.",
     "Typical error": "Half of the committed figures were closer than this.",
 }
+_LEADING = (
+    "Project",
+    "Of",
+    "Estimate",
+    "Override",
+    "Actual",
+    "Ran",
+    "In range",
+    "Voided",
+    "From",
+    "To",
+    "Unit",
+)
 
 
 class RecordView(View):
@@ -101,6 +114,9 @@ class RecordView(View):
             figures["Typically ran"] = ran(record.ratio)
             figures["Typical error"] = formats.percent(record.typical_error)
         self.figures.show_figures(figures)
+        quantity = odds_sentences.quantity(project.cases.unit)
+        self.target.offer({one: quantity if one == EFFORT else one.title for one in TARGETS.values()})
+        table = table[list(dict.fromkeys((*_LEADING, *table)))].replace({"Of": {EFFORT.title: quantity}})
         self.table.view.source.set_frame(table.replace("", None).dropna(axis=1, how="all"))
         self._enable_void()
         finished = [one for one in ledger if one.actual and not one.voided]

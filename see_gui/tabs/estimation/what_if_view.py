@@ -110,7 +110,7 @@ class WhatIfView(View):
         )
         self.scenarios.view.setSortingEnabled(False)
         below = split(
-            (split((self.tornado, 520), (self.curve, 430)), 290), (self.scenarios, 230), vertical=True
+            (split((self.tornado, 520), (self.curve, 430)), 320), (self.scenarios, 200), vertical=True
         )
         super().__init__(context, forecasting, holder(column(self.cross_check, (below, 1))))
 
