@@ -163,9 +163,14 @@ class CaseBase:
         """A price index rests while there are no dates, or while the effort is time and not money."""
         return self.with_role(Role.DATE) is not None and not is_time(self.unit)
 
+    @property
+    def price_year(self) -> int | None:
+        """The year to whose prices amounts are brought, if they are."""
+        return max(self.prices)[0] if self.prices and self.may_be_priced else None
+
     @cached_property
     def _price_factors(self) -> Floats:
-        if not self.prices or not self.may_be_priced:
+        if not self.price_year:
             return np.ones(len(self))
         years, index = np.array(sorted(self.prices)).T
         return np.asarray(index[-1] / np.interp(self.years, years, index, left=np.nan, right=index[-1]))
@@ -173,7 +178,7 @@ class CaseBase:
     def at_latest_prices(self, table: pd.DataFrame) -> pd.DataFrame:
         """Columns of the usable rows. Own estimates and other amounts are money of their year, like the effort."""
         own = self.for_target(EFFORT)
-        if not (own.prices and own.may_be_priced):
+        if not own.price_year:
             return table
         factors = own._price_factors[self.usable]
         numbers = (one for one in self.columns if one.kind is Kind.NUMBER and one.name in table)

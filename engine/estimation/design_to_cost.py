@@ -16,7 +16,7 @@ from engine.runtime.arrays import Floats
 from engine.runtime.progress import SILENT, Progress
 
 _POINTS, _BEYOND = 48, 2.0  # sizes tried, and how far past the history's smallest and largest
-_GOES_WITH_SIZE = 0.5
+_GOES_WITH_SIZE, _LEAST_RISE = 0.5, 1.1
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,9 @@ class CostOfScope:
         ]
         # Below the history's sizes the range widens, which is no reason to build more.
         budgets = np.minimum.accumulate((efforts * factors)[::-1])[::-1]
-        return cls(column, tried, budgets) if budgets[-1] > 1.1 * budgets[0] else None
+        # A budget can also rise only because the range widens, and then less scope would save nothing.
+        is_rising = all(one[-1] > _LEAST_RISE * one[0] for one in (efforts, budgets))
+        return cls(column, tried, budgets) if is_rising else None
 
     def bought_by(self, budget: float) -> Purchase:
         size = np.exp(np.interp(np.log(budget), np.log(self.budgets), np.log(self.sizes)))

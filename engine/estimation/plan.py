@@ -198,8 +198,8 @@ class PortfolioPlan:
             ("Recipe", title_of(project.recipe_name), ""),
             ("Made", pd.Timestamp(self.today), f"Precedent {__version__}"),
         ]
-        if project.cases.prices and project.cases.may_be_priced:
-            rows.append(("At the prices of", project.cases.prices[-1][0], ""))
+        if year := project.cases.price_year:
+            rows.append(("At the prices of", year, ""))
         rows += [("Caution", caution, "") for caution in self.history_cautions]
         return pd.DataFrame(rows, columns=["Figure", "Value", "Unit"])
 

@@ -64,19 +64,21 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         metrics, names, is_across = QFontMetrics(self.font()), self._names, self.orientation == "bottom"
         length = self.size().width() if is_across else self.size().height()
 
-        def cut(text: str, room: float) -> str:
-            return metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room))
-
-        # A title may overhang: it has the other axis's corner on one side, and the margin on the other.
-        title = html.escape(cut(self._title, length + (28 if is_across else 12)))
+        # A title may overhang into the margins. It loses its middle, since it ends with the unit.
+        room = int(length) + (28 if is_across else 12)
+        title = html.escape(metrics.elidedText(self._title, Qt.TextElideMode.ElideMiddle, room))
         if (title, colours().muted) != (self.labelText, self.labelStyle.get("color")):
             self.setLabel(title, color=colours().muted)
+            super().resizeEvent()  # which centres it
         if names and is_across:
             each = max(length, 1) / max(abs(self.range[1] - self.range[0]), 1)
             step = math.ceil(
                 min(_NARROWEST_NAME, max(map(metrics.horizontalAdvance, names)) + _BETWEEN) / each
             )
-            self.setTicks([[(n, cut(name, each * step - 4)) for n, name in list(enumerate(names))[::step]]])
+            cut = (
+                metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(each * step) - 4) for name in names
+            )
+            self.setTicks([list(enumerate(cut))[::step]])
         else:
             self.setTicks(None if names is None else [list(enumerate(names))])
 

@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QCursor, QIcon, QImage, QPaintDevice, QPainter, QShowEvent
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
 from engine.errors import InputError
 from engine.runtime.saving import write_atomically
@@ -47,7 +47,7 @@ class Chart(Card):
     hovered = Signal(int)  # -1 for no point
 
     def __init__(self, title: str, *tools: Part, tip: str = "") -> None:
-        self.heading = shrinkable(label(title, "heading", tip=tip))
+        self.heading = shrinkable(label(title, "heading", wrap=True, tip=tip))
         self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
         self.view = pg.PlotWidget(axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False)
         self.plot = self.view.getPlotItem()
@@ -65,7 +65,8 @@ class Chart(Card):
         more.setIcon(QIcon(str(ICONS / "more.svg")))
         more.setAccessibleName(f"Copy or save {title}")
         more.setProperty("opens", "quietly")
-        super().__init__(row((self.heading, 1), *tools, more), self.legend, (self.view, 1), spacing=TIGHT)
+        self._top = row((self.heading, 1), *tools, more)
+        super().__init__(self._top, self.legend, (self.view, 1), spacing=TIGHT)
         self.body.setContentsMargins(12, 6, 8, 6)
         self.legend.hide()
         self.instead = label(look="muted", wrap=True)
@@ -87,6 +88,14 @@ class Chart(Card):
         self.view.scene().sigMouseClicked.connect(self._click)
         theme().changed.connect(self.redraw)
         self.view.setBackground(None)
+
+    def complete_heading(self, choice: QWidget) -> None:
+        """A choice among the tools that ends the heading's sentence gets all the room that the heading leaves."""
+        self.heading.setWordWrap(False)
+        self.heading.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._top.setStretchFactor(self.heading, 0)
+        self._top.setStretchFactor(choice, 1)
 
     def draw(self) -> None:
         raise NotImplementedError

@@ -79,6 +79,7 @@ class ResponseCurve(_Responses):
         title, write = formats.with_unit("Estimate", self.unit), formats.ticks_for(efforts.max())
         places = np.array(response.values if is_number else range(len(names)), dtype=float)
         ends = places[[0, -1]] if is_number else np.array([-0.5, len(places) - 0.5])
+        # The frame takes in a tenth either way, so that a trifling difference looks like one.
         # Names read best in rows, as long as there is room for them.
         if not is_number and len(names) <= self.room_for_rows:
             self.name_rows(names)
@@ -93,7 +94,11 @@ class ResponseCurve(_Responses):
             order = slice(None)
         (x, y), level, framed = (
             one[order]
-            for one in ((places, efforts), (ends, [self.effort] * 2), (ends, [*efforts, self.effort]))
+            for one in (
+                (places, efforts),
+                (ends, [self.effort] * 2),
+                (ends, [*efforts, 0.9 * self.effort, 1.1 * self.effort]),
+            )
         )
         self.line(level[0], level[1], palette.faint, width=1, style=DASHED)
         if is_number:

@@ -11,6 +11,7 @@ from see_gui.charts.chart import Chart
 from see_gui.charts.notes import CLEARANCE
 
 _NAMES_SHARE = 0.52  # of the width, at most
+_LEAST_SPAN = 0.2  # in decades, or as a share of the figures, so that a trifling step looks like one
 _MARGINS = 20  # pixels across, beside the names and the plot
 
 
@@ -58,6 +59,9 @@ class RowChart(Chart):
         low, high = self.x_axis.place(low), self.x_axis.place(high)
         # The scale is set by the pair of one row's start and another's end that needs the most room.
         free = np.maximum(self.plot_width - np.add.outer(after, before), 20)
-        pixel = (np.subtract.outer(high, low) / free).max() or (abs(high[0]) or 1) / 1000
-        self.plot.setXRange((low - before * pixel).min(), (high + after * pixel).max(), 0)
+        least = _LEAST_SPAN * (1 if self.x_axis.is_log else np.abs(high).max() or 1) / max(self.plot_width, 1)
+        pixel = max((np.subtract.outer(high, low) / free).max(), least)
+        start, end = (low - before * pixel).min(), (high + after * pixel).max()
+        spare = max(pixel * self.plot_width - (end - start), 0) / 2
+        self.plot.setXRange(start - spare, end + spare, 0)
         self.plot.setYRange(-0.5, len(right) - 0.5, 0)

@@ -92,16 +92,18 @@ class SCurve(Chart):
 
     def _place_budget(self) -> None:
         assert self.range is not None
-        chance, place = self.range.chance_within(self.budget), float(self.x_axis.place(self.budget))
+        # The line stops at the end of the chart, but the text is of the budget itself.
+        budget, place = self._budget or self.budget, float(self.x_axis.place(self.budget))
+        chance = self.range.chance_within(budget)
         self.budget_line.setValue(place)
-        self.read_out.setText(f"{formats.percent(chance)} within\n{formats.short(self.budget, self._unit)}")
+        self.read_out.setText(f"{formats.chance(chance)} within\n{formats.short(budget, self._unit)}")
         left, right = self.plot.viewRange()[0]
         # The text goes right of the line if it fits there, and never leaves the plot.
         across, width = self.plot.getViewBox().width(), self.read_out.textItem.boundingRect().width()
         line = across * (place - left) / (right - left)
         start = line + 2 if line + 2 + width <= across else max(line - 2 - width, 0)
         self.read_out.setAnchor(((line - start) / width, 0.5))
-        self.read_out.setPos(place, 0.2 if chance > 0.45 else 0.85)
+        self.read_out.setPos(place, 0.2 if chance > (0.45 if start > line else 0.82) else 0.9)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Left: -0.01, Qt.Key.Key_Right: 0.01}.get(Qt.Key(event.key()))

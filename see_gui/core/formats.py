@@ -126,6 +126,11 @@ def cell(value: object) -> str:
     return str(value)
 
 
+def money(value: float) -> str:
+    """A cell that has cents has both digits of them."""
+    return fixed(value) if value % 1 and round(value, 2) == value else cell(value)
+
+
 def editable(value: object) -> str:
     """Text that reads back as exactly this value."""
     if value is None or value != value:

@@ -110,10 +110,10 @@ def budget_reach(plan: PortfolioPlan) -> str:
     if budget is None or plan.within_budget is None:
         return ""
     p80 = plan.portfolio.total.at(CONFIDENCE)
-    return (
-        f"{against_p80('budget', p80 - budget, p80, unit)} At 80% it covers "
-        f"{_how_far(reach(plan.within_budget), plan)}."
-    )
+    said = against_p80("budget", p80 - budget, p80, unit)
+    if len(plan.within_budget) > 1:
+        said += f" At 80% it covers {_how_far(reach(plan.within_budget), plan)}."
+    return said
 
 
 def overrides(plan: PortfolioPlan) -> str:

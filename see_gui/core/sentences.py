@@ -44,8 +44,7 @@ def accuracy(estimate: Estimate) -> str:
 
 
 def prices(cases: CaseBase) -> str:
-    is_priced = cases.prices and cases.may_be_priced
-    return f"Amounts are at the prices of {cases.prices[-1][0]}." if is_priced else ""
+    return f"Amounts are at the prices of {cases.price_year}." if cases.price_year else ""
 
 
 def equivalents(effort: float, unit: str, conversions: Conversions) -> str:

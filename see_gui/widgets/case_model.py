@@ -29,6 +29,8 @@ class CaseModel(FrameModel):
     def set_cases(self, cases: CaseBase) -> None:
         self.cases = cases
         self.writers = {column.name: column.label for column in cases.columns if column.labels}
+        if (effort := cases.target_column) and effort.measured_in and effort.measured_in.is_money:
+            self.writers[effort.name] = formats.money
         self.tips = {c.name: f"{KINDS[c.kind]}. {ROLES[c.role]}. {c.reason}".strip() for c in cases.columns}
         self._is_unused = [column.role in (Role.AFTERWARDS, Role.IGNORED) for column in cases.columns]
         self._has_effort = bool((cases.effort > 0).any())
@@ -48,7 +50,7 @@ class CaseModel(FrameModel):
         if role == EDIT:
             return (
                 self.text(index)
-                if self.names[index.column()] in self.writers
+                if cases.columns[index.column()].labels
                 else formats.editable(self.value(index))
             )
         if role == TOOLTIP and (reason := cases.set_aside[self.order[index.row()]]):

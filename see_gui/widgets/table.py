@@ -42,9 +42,10 @@ def export(
 
 
 class TableView(QTableView):
-    def __init__(self, name: str, model: FrameModel) -> None:
+    def __init__(self, name: str, model: FrameModel, widest: int = _WIDEST) -> None:
+        """Words in a column beyond `widest` pixels are cut short, until the user widens it."""
         super().__init__()
-        self.source = model
+        self.source, self._widest = model, widest
         self.search = QLineEdit(self, placeholderText="Find", clearButtonEnabled=True)
         self.search.hide()  # until a card gives it a place
         self.search.setAccessibleName(f"Find in {name}")
@@ -65,6 +66,7 @@ class TableView(QTableView):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
         header.setMinimumSectionSize(30)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.setSortingEnabled(True)
         for one in (header, self.verticalHeader()):
             # To paint itself, a header asks about every cell of a selected column.
@@ -76,8 +78,8 @@ class TableView(QTableView):
         return QSize(200, 100)
 
     def _fit_new_columns(self) -> None:
-        if self.source.names != self._fitted and self.source.rowCount():
-            self._fitted = self.source.names
+        if self.source.names != self._fitted:
+            self._fitted = self.source.names if self.source.rowCount() else []
             self.fit_columns()
 
     def _widen_for_numbers(self) -> None:
@@ -97,7 +99,7 @@ class TableView(QTableView):
 
     def fit_columns(self) -> None:
         for column in range(min(self.source.columnCount(), _MEASURED_COLUMNS)):
-            self.setColumnWidth(column, min(self.width_for(column), _WIDEST))
+            self.setColumnWidth(column, min(self.width_for(column), self._widest))
 
     def selected_block(self) -> tuple[list[int], list[int]]:
         """The frame's rows and columns that the selection touches, in the order shown."""
@@ -158,8 +160,8 @@ class TableCard(Card):
         view.source.modelReset.connect(self._offer_search)
 
     def _offer_search(self) -> None:
-        if len(self.view.source.frame) > 30:
-            self.view.search.show()
+        search = self.view.search
+        search.setVisible(len(self.view.source.frame) > 30 or bool(search.text()) or search.hasFocus())
 
     def _export(self) -> None:
         if finish_typing(self):

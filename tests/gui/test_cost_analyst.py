@@ -6,9 +6,11 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
+from msgspec.structs import replace
 from PySide6.QtGui import QImage, QPainter
 
 from engine.cases import editing
+from engine.estimation.design_to_cost import CostOfScope
 from engine.estimation.forecaster import Forecaster
 from engine.estimation.plan import fit_for
 from engine.estimation.what_if import WhatIf
@@ -17,7 +19,7 @@ from engine.evaluation.splits import Split
 from engine.project.actuals import record_actual
 from engine.project.estimate import Driver, Estimate
 from engine.project.ledger import ledger_table
-from engine.project.planned import PlannedProject
+from engine.project.planned import Override, PlannedProject
 from engine.runtime.progress import SILENT
 from engine.storage.archive import open_project, save_project
 from see_gui.charts.chart import Chart
@@ -195,3 +197,32 @@ def test_an_index_that_starts_late_says_what_it_leaves_out(user):
     user.settle()
     assert "leave out 30 past projects" in user.window.banner.text
     assert "at the prices of 2022" in tab.main.headline.basis.text()
+
+
+def test_a_scenario_is_compared_with_the_estimate_and_not_with_its_override(user):
+    project = planned(40)
+    tab = opened(user, project.with_planned(0, replace(project.planned[0], override=Override(9e6, "A bid"))))
+    tab.planned_list.add_scenario()
+    view = tab.pages.show_page("What if")
+    user.settle()
+    table = view.scenarios.view.source.frame.set_index(" ")
+    assert table.loc[["Against the first", "Override"]].to_numpy().tolist() == [
+        ["×1.00"] * 2,
+        ["9,000,000", ""],
+    ]
+
+
+def test_a_budget_beyond_the_chart_is_read_out_as_itself(user):
+    view = opened(user, planned(40)).pages.show_page("Odds")
+    user.settle()
+    view.budget.editor.textEdited.emit("90M")
+    user.settle()
+    assert view.curve.read_out.toPlainText() == "over 99% within\n90M EUR"
+
+
+def test_a_budget_buys_no_scope_where_size_does_not_move_the_estimate():
+    table = pd.DataFrame(
+        {SIZE: [45, 14, 61, 76, 78, 51, 70], "Cost (EUR)": [174, 687, 1492, 539, 341, 941, 1268]}
+    )
+    project = project_from(table.to_csv(index=False))
+    assert CostOfScope.of(Forecaster.fit(project), project.cases, PlannedProject("New")) is None

@@ -20,8 +20,9 @@ _MOST_NAMES = 10
 
 class EffortPlot(Chart):
     def __init__(self) -> None:
-        self.feature = Choice("Column to plot effort against", chosen=lambda _: self.redraw(), longest=26)
+        self.feature = Choice("Column to plot effort against", chosen=lambda _: self.redraw())
         super().__init__("Effort against", self.feature)
+        self.complete_heading(self.feature)
         self._cases: CaseBase | None = None
         self.rows = np.empty(0, dtype=int)
 

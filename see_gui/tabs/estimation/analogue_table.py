@@ -123,11 +123,14 @@ class AnalogueTable(TableCard):
         self._fit(is_synthetic=any(one.parents for one in analogues))
         count = formats.number(estimate.analogue_count)
         listed = "" if len(analogues) == estimate.analogue_count else f"{len(analogues)} of "
-        self.heading.setText(f"Past projects behind it ({listed}{count})")
+        year = self._document.cases.price_year
+        self.heading.setText(
+            f"Past projects behind it ({listed}{count})" + f", at the prices of {year}" * bool(year)
+        )
 
     def _fit(self, *, is_synthetic: bool) -> None:
         names, view = self._model.names, self.view
-        widest = 330 if is_synthetic else 150 if "Description" in names else 240
+        widest = 330 if is_synthetic else 150 if "Description" in names else 200
         view.setColumnWidth(0, min(view.width_for(0, has_ticks=True), widest))
         for name, width in {"Description": 190, "Shared words": 130, "Differs in": 260}.items():
             if name in names:  # the last one stretches from its width

@@ -54,7 +54,7 @@ class Field(QWidget):
         self.problem = label(look="problem", wrap=True)
         self.problem.hide()
         name = formats.with_unit(self.column.name, self.column.unit)
-        title = shrinkable(label(shortened(name, 40), tip=name))
+        title = shrinkable(label(shortened(name, 70), wrap=True, tip=name))
         hint = label(span, "muted", tip="The range of this input among the past projects.")
         self.setLayout(column(row((title, 1), hint), self.control, self.problem, spacing=2))
 

@@ -52,7 +52,7 @@ class RecordView(View):
             "Void…", self._void, "Stop counting the selected entry. It stays in the ledger", "link"
         )
         self.table = TableCard(
-            "Ledger", TableView("Ledger", FrameModel(writers, tips)), context.jobs, self.void
+            "Ledger", TableView("Ledger", FrameModel(writers, tips), widest=170), context.jobs, self.void
         )
         self.table.view.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self.table.view.selectionModel().selectionChanged.connect(self._enable_void)

@@ -36,7 +36,9 @@ class TrendView(View):
         writers = dict.fromkeys(("From", "Median", "To"), formats.amount) | {
             "Year": lambda year: f"{year:.0f}"
         }
-        self.table = TableCard("Figures", TableView("Productivity", FrameModel(writers, _TIPS)), context.jobs)
+        self.table = TableCard(
+            "Figures", TableView("Productivity", FrameModel(writers, _TIPS), widest=200), context.jobs
+        )
         self._cases: CaseBase | None = None
         top = Card(
             self.sentence, row(label("Size", "muted"), self.measure, label("By", "muted"), self.by, STRETCH)

@@ -44,25 +44,16 @@ def _scenario_table(
     unit = spelling.cases.unit
     names = dict.fromkeys(name for one in scenarios for name in one.inputs)
     differing = [name for name in names if len({one.inputs.get(name) for one in scenarios}) > 1]
-    columns = {
-        " ": [
-            formats.with_unit("Estimate", unit),
-            "Against the first",
-            *map(formats.readable, differing),
-            *sentences.RANGE_TIPS,
-        ]
-    }
+    has_override = any(one.override for one in scenarios)
+    titles = [formats.with_unit("Estimate", unit), "Against the first", *["Override"] * has_override]
+    columns = {" ": [*titles, *map(formats.readable, differing), *sentences.RANGE_TIPS]}
     for one, estimate in zip(scenarios, estimates, strict=True):
-        effort, spread = estimate.standing(one.override)
-        first = estimates[0].standing(scenarios[0].override)[0]
-        figures = [
-            formats.amount(effort),
-            formats.factor(effort / first),
-        ]
         columns[one.name] = [
-            *figures,
+            formats.amount(estimate.effort),
+            formats.factor(estimate.effort / estimates[0].effort),
+            *[formats.number(one.override.effort) if one.override else ""] * has_override,
             *(spelling(name, one.inputs.get(name)) for name in differing),
-            *sentences.range_figures(spread).values(),
+            *sentences.range_figures(estimate.range).values(),
         ]
     return pd.DataFrame(columns)
 
@@ -96,10 +87,11 @@ class WhatIfView(View):
         self.findings: LiveResult[Findings] = LiveResult(
             context.jobs, "what if", "Trying other inputs", forecasting.changed.emit
         )
-        self.feature = Choice("Input", chosen=lambda _: self.refresh(), longest=26)
+        self.feature = Choice("Input", chosen=lambda _: self.refresh())
         self.direction = Choice("Direction", DIRECTIONS, self._set_direction)
         self.direction.setToolTip(formats.tip(DIRECTION_TIP))
         self.tornado, self.curve = Tornado(), ResponseCurve("Estimate against", self.feature)
+        self.curve.complete_heading(self.feature)
         self.curve.body.addWidget(self.direction)
         self.cross_check = Notice(look="note")
         self.add_scenario = button(
