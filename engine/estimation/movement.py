@@ -8,8 +8,9 @@ from engine.errors import counted, listed, quoted
 from engine.estimation.forecaster import Forecaster
 from engine.project.project import Project
 from engine.runtime.progress import SILENT, Progress
+from engine.units import rounded
 
-_NOTICEABLE = 0.005
+_NOTICEABLE, _HUGE = 0.005, 2.0
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ def movements(before: Project, after: Project, progress: Progress = SILENT) -> l
 
 
 def _in_words(change: float) -> str:
+    if change >= _HUGE:
+        return f"up {rounded(1 + change, 2):,.15g} times"
     return "unchanged" if abs(change) < _NOTICEABLE else f"{'up' if change > 0 else 'down'} {abs(change):.0%}"
 
 

@@ -42,9 +42,11 @@ class FinishCurve(Chart):
         ]
         points, along = [one[:2] for one in marked], list(zip(weeks.tolist(), _CHANCES.tolist(), strict=True))
         self.dots([x for x, _ in points], [y for _, y in points], palette.series[0], size=9, opacity=1)
-        self.plot.addItem(Labels(marked, points, along), ignoreBounds=True)
         if due:
-            self.line([(due - backlog.start).days / 7] * 2, [0, 1], palette.series[1], style=DASHED)
+            due_weeks = (due - backlog.start).days / 7
+            self.line([due_weeks] * 2, [0, 1], palette.series[1], style=DASHED)
+            along += [(due_weeks, chance) for chance in _CHANCES[::2].tolist()]
+        self.plot.addItem(Labels(marked, points, along), ignoreBounds=True)
         self.frame(weeks, [0, 1], 0.02)
         self.hover(
             weeks,

@@ -125,10 +125,11 @@ class JointCloud(Chart):
         self.read_out.setText(
             f"Both: {formats.chance(self._outlook.odds_of(budget, deadline).chance_both or 0)}"
         )
+        # The curve lies up and to the right, so the text goes down and to the left wherever there is room.
         self.read_out.setAnchor(
             (
-                1.1 if x > left + 0.75 * (right - left) else -0.1,
-                -0.2 if y > bottom + 0.85 * (top - bottom) else 1.2,
+                1.15 if x > left + 0.22 * (right - left) else -0.15,
+                -0.3 if y > bottom + 0.12 * (top - bottom) else 1.3,
             )
         )
         self.read_out.setPos(x, y)

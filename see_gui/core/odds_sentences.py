@@ -129,11 +129,12 @@ def overrides(plan: PortfolioPlan) -> str:
 def cautions(plan: PortfolioPlan) -> str:
     """Those about the history once, and then the projects that have some of their own."""
     said = plan.history_cautions[:_MOST_ABOUT_HISTORY]
-    doubted = [one for one in plan.portfolio.counted if one.estimate.own_cautions]
-    if doubted:
-        doubted.sort(key=lambda one: -one.estimate.effort)
-        names = [f"{quoted(one.planned.name, 40)} ({in_brief(one.estimate)})" for one in doubted]
-        said.append(f"The history is a weak guide to {listed(names, 3)}.")
+    by_doubt: dict[str, list[str]] = {}
+    for one in sorted(plan.portfolio.counted, key=lambda one: -one.estimate.effort):
+        if doubt := in_brief(one.estimate):
+            by_doubt.setdefault(doubt, []).append(quoted(one.planned.name, 40))
+    if groups := [f"{listed(names, 2)} ({doubt})" for doubt, names in by_doubt.items()]:
+        said.append(f"The history is a weak guide to {'; '.join(groups)}.")
     return formats.with_readable_names(" ".join(said), plan.project.cases.frame)
 
 

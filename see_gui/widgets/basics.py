@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QSettings, QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QBoxLayout,
     QComboBox,
     QFormLayout,
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QMenu,
     QPushButton,
     QScrollArea,
@@ -26,6 +28,7 @@ from see_gui.core import formats
 from see_gui.core.theme import GAP, MARGIN
 
 STRETCH = None
+_FIELD_INSET = 5  # a field's border and padding, in resources/style.qss
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 Box = TypeVar("Box", bound=QBoxLayout)
 
@@ -178,7 +181,10 @@ def add_field(layout: QFormLayout, name: str, field: QWidget, tip: str = "") -> 
     field.setAccessibleName(field.accessibleName() or name)
     if tip:
         field.setToolTip(formats.tip(tip))
-    layout.addRow(label(name, tip=tip), field)
+    title = label(name, tip=tip)
+    if isinstance(field, QLineEdit | QComboBox | QAbstractSpinBox):  # level with the text inside its border
+        title.setContentsMargins(0, _FIELD_INSET, 0, _FIELD_INSET)
+    layout.addRow(title, field)
 
 
 def holder(layout: QLayout) -> QWidget:

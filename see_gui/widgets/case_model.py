@@ -6,7 +6,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 
 from engine.cases.casebase import CaseBase
+from engine.cases.naming import is_identifier
 from engine.cases.schema import Role
+from engine.tables.options import Kind
 from see_gui.core import formats
 from see_gui.core.theme import colours
 from see_gui.core.wording import KINDS, ROLES
@@ -29,6 +31,9 @@ class CaseModel(FrameModel):
     def set_cases(self, cases: CaseBase) -> None:
         self.cases = cases
         self.writers = {column.name: column.label for column in cases.columns if column.labels}
+        for column in cases.columns:  # a number that names a row is no amount, and has no thousands mark
+            if column.kind is Kind.NUMBER and (column.role is Role.NAME or is_identifier(column.name)):
+                self.writers[column.name] = formats.editable
         if (effort := cases.target_column) and effort.measured_in and effort.measured_in.is_money:
             self.writers[effort.name] = formats.money
         self.tips = {c.name: f"{KINDS[c.kind]}. {ROLES[c.role]}. {c.reason}".strip() for c in cases.columns}

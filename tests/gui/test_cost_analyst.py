@@ -12,6 +12,7 @@ from PySide6.QtGui import QImage, QPainter
 from engine.cases import editing
 from engine.estimation.design_to_cost import CostOfScope
 from engine.estimation.forecaster import Forecaster
+from engine.estimation.movement import Movement, describe
 from engine.estimation.plan import fit_for
 from engine.estimation.what_if import WhatIf
 from engine.evaluation.own_estimates import OwnEstimates
@@ -192,6 +193,7 @@ def test_the_ledger_shows_an_actual_as_it_was_recorded():
 def test_an_index_that_starts_late_says_what_it_leaves_out(user):
     tab = opened(user, planned(48))
     tab.revisions["Units, cost and prices…"]()
+    assert user.dialog().prices.isVisible()
     user.dialog().prices.setPlainText("2020 100\n2022 110")
     user.dialog().ok.click()
     user.settle()
@@ -226,3 +228,18 @@ def test_a_budget_buys_no_scope_where_size_does_not_move_the_estimate():
     )
     project = project_from(table.to_csv(index=False))
     assert CostOfScope.of(Forecaster.fit(project), project.cases, PlannedProject("New")) is None
+
+
+def test_a_move_is_said_once_and_a_huge_one_as_a_multiple():
+    moves = [Movement("A", 2, 40, 2), Movement("B", 100, 110, 88), Movement("C", 100, 90, None)]
+    assert describe(moves) == (
+        '3 estimates moved: "A" is up 20 times since its commitment, "B" is up 10% (up 25% since its commitment) '
+        'and "C" is down 10%.'
+    )
+
+
+def test_the_case_base_writes_cents_in_full_and_a_project_s_number_plainly(user):
+    table = history(12).assign(**{"Project": 22_830 + np.arange(12), "Cost (EUR)": np.arange(12) + 12_000.5})
+    opened(user, project_from(table.rename(columns={"Project": "Project ID"}).to_csv(index=False)))
+    model = user.tab(CaseBaseTab).table.source
+    assert [model.text(model.index(0, column)) for column in (0, 5)] == ["22830", "12,000.50"]

@@ -93,7 +93,7 @@ def test_override_budget_line_comparison_and_scenarios(example, qtbot):
     example.settle()
     tab.form.fields["Function points"].editor.setText("200 to 300")
     example.settle()
-    assert view.scenarios.view.source.frame.iloc[2].tolist() == [
+    assert view.scenarios.view.source.frame.iloc[3].tolist() == [
         "Function points",
         "420",
         "200 to 300, likely 250",

@@ -56,7 +56,8 @@ def test_the_first_screen_invites_an_input_in_plain_words(user):
     user.window.menus.redo.trigger()
     assert field.editor.text() == "Yes"
     tab.revisions["Units, cost and prices…"]()
-    assert (user.dialog().currency.isVisible(), user.dialog().prices.isVisible()) == (False, True)
+    # Without years there is nothing for a price index to go by.
+    assert (user.dialog().currency.isVisible(), user.dialog().prices.isVisible()) == (False, False)
 
 
 @pytest.mark.parametrize(("heading", "has_effect"), [("Duration (months)", True), ("Screens", False)])
