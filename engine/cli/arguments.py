@@ -173,7 +173,9 @@ def build_parser() -> argparse.ArgumentParser:
         "files", type=Path, nargs="*", metavar="FILE", help="default: the files last imported"
     )
     importing.add_argument("--planned", action="store_true", help="the files hold planned projects")
-    importing.add_argument("--take-file", action="store_true", help="also in cells that you have edited")
+    importing.add_argument(
+        "--take-file", action="store_true", help="also in edited cells, and from an older file"
+    )
     importing.add_argument("--dry-run", action="store_true", help="say what would change, and save nothing")
     for name, command in commands.items():
         many = "+" if name == "evaluate" else None

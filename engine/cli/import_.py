@@ -62,7 +62,8 @@ def run(arguments: Namespace) -> str:
     )
     for file, destination in _files(arguments, project):
         decisions = replace(
-            decisions_of(arguments, destination), rulings=Rulings(takes_all=arguments.take_file)
+            decisions_of(arguments, destination),
+            rulings=Rulings(takes_all=arguments.take_file, takes_older=arguments.take_file),
         )
         draft = draft_of(file, decisions, project)
         project = draft.project
@@ -70,6 +71,8 @@ def run(arguments: Namespace) -> str:
             require_effort(project)
         counts.update(draft.review.counts if draft.review else {"added": len(project.cases)})
         remarks = [*draft.notes, *(draft.review.cautions if draft.review else ())]
+        if draft.review and draft.review.outdated:
+            remarks.append("To apply it all the same, pass --take-file.")
         notes, cells, lines = (
             [*notes, *remarks],
             [*cells, *_cells(draft)],

@@ -23,6 +23,7 @@ class Rulings:
     )  # whether a cell takes the file's value
     finishes: Mapping[int, str | None] = field(default_factory=dict)  # the planned project that each ends
     takes_all: bool = False  # also where the user has edited the cell
+    takes_older: bool = False  # also from a file that is older than the project
     removed: frozenset[int] = frozenset()  # known rows that are to go, since the file no longer has them
 
 
@@ -52,6 +53,7 @@ class Changes:
     is_left_out: Bools
     doubts: Mapping[int, int]
     cells: Mapping[str, CellChanges]
+    only_adds: bool = False  # what the table says of known rows is passed over
 
     @cached_property
     def added(self) -> Ints:

@@ -14,13 +14,15 @@ from engine.cases.importing import find_column, import_cases, reading_like, unto
 from engine.cases.reasons import Reason
 from engine.cases.rows import with_finished
 from engine.cases.schema import Column, Role
-from engine.errors import InputError, counted, listed
+from engine.errors import InputError, counted, listed, quoted
 from engine.importing.backlog import backlog_rows, vanished_rows, with_backlog
 from engine.importing.changes import Rulings
 from engine.importing.history import merge_history
 from engine.importing.logged_time import with_booked_time
-from engine.importing.planned import merge_planned, reading_planned
+from engine.importing.outdated import event_dates
+from engine.importing.planned import holds_actuals, merge_planned, reading_planned, sheet_of_plans
 from engine.importing.planned_terms import dates_of_terms
+from engine.importing.renaming import new_headings, with_headings
 from engine.importing.review import Review
 from engine.importing.sub_tasks import Reunion
 from engine.project.conversions import Conversions
@@ -171,6 +173,7 @@ def _remembering(
         level=decisions.shaping.level,
         sum_by=decisions.shaping.sum_by,
         is_summed=shape.name is not None,
+        is_timesheet=shape.is_timesheet,
     )
     others = (one for one in project.sources if (one.path, one.holds) != (source.path, source.holds))
     is_known = project.latest_source(source.holds) == source
@@ -228,7 +231,7 @@ def _following_up(review: Review, before: Project, decisions: Decisions, reunion
         project=after,
         notes=(*notes, *review.notes),
         backlog=(next(sizes), next(sizes)),
-        vanished=vanished_rows(before, after.cases, review.changes.missing),
+        vanished=() if review.outdated else vanished_rows(before, after.cases, review.changes.missing),
     )
 
 
@@ -261,6 +264,15 @@ def read_for(
             else answered
         )
         table, shape = (table, shape) if same else origin.table(answered, shaping, purpose, progress)
+    if (
+        holds is Holds.PLANNED
+        and options.sheet is None
+        and table.style.sheet != answered.usual.sheet
+        and holds_actuals(cases, table)
+        and (sheet := sheet_of_plans(cases, origin.sheets(answered), answered))
+    ):
+        answered = replace(answered, usual=replace(answered.usual, sheet=sheet))
+        table, shape = origin.table(answered, shaping, purpose, progress)
     roles = {Role.FEATURE, Role.NAME} if holds is Holds.PLANNED else _USED
     used = [one.name for one in cases.columns if one.role in roles]
     used += dates_of_terms(table) if holds is Holds.PLANNED else []
@@ -273,9 +285,21 @@ def make_draft(
     if project is None or decisions.destination is Destination.NEW:
         return _new(origin, decisions, progress)
     holds = decisions.destination.holds
+    seen = {heading for one in project.sources if one.holds is holds for heading in one.headings}
     table, options, source, shaping, shape = read_for(
         project, origin, decisions.options, holds, progress, decisions.shaping
     )
+    if holds is Holds.HISTORY and (renamed := new_headings(project.cases, table, seen)):
+        project = replace(project, cases=with_headings(project.cases, renamed))
+        table, options, source, shaping, shape = read_for(
+            project, origin, decisions.options, holds, progress.muted(), decisions.shaping
+        )
+        taken = (
+            f"{quoted(table.headings[name])} was taken to be {quoted(name)}, whose values it has."
+            for name in renamed
+            if name in table.headings
+        )
+        table = replace(table, notes=(*taken, *table.notes))
     decisions = replace(
         decisions,
         shaping=shaping,
@@ -290,7 +314,6 @@ def make_draft(
         if shaping.level is not Level.SUBTASKS and project.cases.fields.are_of_items:
             reunion = Reunion.of(table, project.cases, booked, shape.folded)
             table, shape = reunion.table, replace(shape, bookings=reunion.booked)
-        seen = {heading for one in project.sources if one.holds is holds for heading in one.headings}
         review = merge_history(
             project,
             table,
@@ -298,8 +321,11 @@ def make_draft(
             seen,
             keeps_all_rows=decisions.keeps_all_rows,
             is_export=project.cases.fields.are_of_items and shape.name is None,
+            dates=() if shape.is_timesheet else event_dates(project.cases, has_time_entries=bool(shape.keys)),
         )
-        review = _following_up(review, project, decisions, reunion)
+        review = _following_up(review, project, decisions, None if review.outdated else reunion)
     names = [sheet.name for sheet in origin.sheets(options)]
-    after = _remembering(review.project, origin, table, options, decisions, shape)
+    after = review.project
+    if not review.outdated:  # or Refresh would go on to read the older file
+        after = _remembering(after, origin, table, options, decisions, shape)
     return Draft(table, options, names, untouched(table, like=project.cases), after, review, shape)

@@ -1,6 +1,6 @@
 """A newer table of past projects, merged into a project so that nothing is lost or doubled."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,11 +17,12 @@ from engine.cases.rows import AUTOMATIC, rows_that_are_not_cases
 from engine.cases.schema import Column, Role
 from engine.errors import InputError, listed, quoted
 from engine.importing.changes import Changes, Known, Rulings, find_changes
+from engine.importing.outdated import find_outdated
 from engine.importing.review import Review
 from engine.project.actuals import awaiting_actuals, cases_of, finish
 from engine.project.planned import PlannedProject
 from engine.project.project import Project
-from engine.runtime.arrays import Ints
+from engine.runtime.arrays import Bools, Ints
 from engine.tables.options import Kind
 from engine.tables.reader import Table
 
@@ -101,6 +102,12 @@ def _known(cases: CaseBase, names: Collection[str], erasable: Collection[str]) -
     return Known(cases.frame, imported, pd.DataFrame(gone), erasable)
 
 
+def _have_typed_actuals(cases: CaseBase) -> Bools:
+    """Rows whose effort no file has given. Their date and inputs may be no more than a plan's guesses."""
+    edits = cases.provenance.edits.get(cases.target_column.name, {}) if cases.target_column else {}
+    return np.isin(cases.ids, [case for case, was in edits.items() if was is None])
+
+
 def _like(column: Column, known: pd.Series, cells: list[object]) -> pd.Series:
     values = read_stored(column, cells)
     return values.astype(object) if column.kind.has_levels and values.dtype != known.dtype else values
@@ -123,7 +130,7 @@ def _with_new_columns(
 def _edits_after(cases: CaseBase, changes: Changes, name: str, rows: Ints) -> dict[int, Value | None]:
     """An edit lasts as long as it differs from the file, and remembers what the file says now."""
     new, edits = changes.table[name], dict(cases.provenance.edits.get(name, {}))
-    if edits:
+    if edits and not changes.only_adds:
         is_said_again = (changes.known_of != NEW) & new.notna().to_numpy()
         for case in cases.ids[rows[is_said_again]].tolist():
             edits.pop(case, None)
@@ -202,12 +209,27 @@ def merge_history(
     *,
     keeps_all_rows: bool = False,
     is_export: bool = False,
+    dates: Sequence[str] = (),
 ) -> Review:
-    """`table` was read like the case base. Of its other columns, those `seen` before were deleted, and stay out."""
+    """`table` was read like the case base. Of its other columns, those `seen` before were deleted, and stay out.
+
+    `dates` are the columns by which it may turn out to be older than the case base.
+    """
     notes: list[str] = []
     before, values = _ready_for(project.cases, table, notes)
     known = _known(before, list(map(str, values)), _erasable(before) if is_export else ())
     changes = find_changes(known, values, Identity.of(before), rulings)
+    is_typed, recorded = _have_typed_actuals(before), {one.case for one in project.finished}
+    if awaited := {
+        row: one
+        for row, one in changes.doubts.items()
+        if is_typed[one] and one in changes.missing and before.ids[one] in recorded
+    }:
+        ruled = replace(rulings, matches={**awaited, **rulings.matches})
+        changes = find_changes(known, values, Identity.of(before), ruled)
+    outdated = None if rulings.takes_older else find_outdated(known.imported, changes, dates, is_typed)
+    if outdated:
+        changes = replace(changes, cells={}, only_adds=True)
     rows = changes.known_of.copy()
     rows[changes.added] = len(before) + np.arange(len(changes.added))
     cases = _with_cells(editing.add_rows(before, len(changes.added)), changes, table, rows)
@@ -222,7 +244,11 @@ def merge_history(
     ]:
         notes.append(f"Now filled well enough to be used: {listed(now_used)}.")
     if len(changes.added) and Identity.of(before).effort not in values:
-        notes.append("The table lacks the effort column, so its new rows are not used.")
+        notes.append(
+            "Its new rows are used once a timesheet brings their time."
+            if before.provenance.bookings.timesheets
+            else "The table lacks the effort column, so its new rows are not used."
+        )
     after = project if cases is before else project.with_cases(cases)
     ended = _ended(after, before, rows, rulings)
     awaiting, after = tuple(one.name for one in awaiting_actuals(after)), finish(after, ended)
@@ -238,4 +264,5 @@ def merge_history(
         tuple(notes),
         awaiting,
         before.title_column,
+        outdated=outdated,
     )

@@ -1,6 +1,9 @@
 """A table of planned projects, merged into those that are planned already."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -22,11 +25,30 @@ from engine.project.planned import UNNAMED, Input, PlannedProject, free_name
 from engine.project.project import Project
 from engine.tables.labels import as_text
 from engine.tables.options import Kind, ReadOptions
-from engine.tables.reader import Table
+from engine.tables.reader import Table, interpret
+from engine.tables.sheet import Sheet
 
 
 def reading_planned(cases: CaseBase, options: ReadOptions) -> ReadOptions:
     return replace(reading_like(cases, options), keeps_spans=True)
+
+
+def holds_actuals(cases: CaseBase, table: Table) -> bool:
+    effort = cases.target_column
+    return bool(
+        effort and effort.name in table.frame and 2 * table.frame[effort.name].count() > len(table.frame)
+    )
+
+
+def sheet_of_plans(cases: CaseBase, sheets: Sequence[Sheet], options: ReadOptions) -> str | None:
+    """In a workbook that holds the history too: the sheet with most of its features, but without actuals."""
+    found = {}
+    for sheet in (one for one in sheets if not one.is_hidden and len(sheets) > 1):
+        with suppress(InputError):  # notes, or a chart
+            table = interpret([sheet], options)
+            if not holds_actuals(cases, table):
+                found[sheet.name] = sum(one.name in table.kinds for one in cases.features)
+    return max(found, key=found.__getitem__) if any(found.values()) else None
 
 
 def _title(cases: CaseBase, table: Table) -> str | None:
@@ -127,6 +149,31 @@ def _updated(project: Project, rows: Sequence[PlannedProject], changes: Changes,
     return project
 
 
+def _vanished(project: Project, missing: Sequence[int]) -> list[int]:
+    """Imported projects that a file with most of the others lacks, and that still count in the total."""
+    imported = {place for place, one in enumerate(project.planned) if one.imported and not one.scenario_of}
+    gone = sorted(imported.intersection(missing))
+    return [] if 2 * len(gone) > len(imported) else [one for one in gone if project.planned[one].is_counted]
+
+
+def _renamed(project: Project, rows: Sequence[PlannedProject], changes: Changes) -> dict[int, int]:
+    """ "Portal" has gone, and "Portal (phase 1)" has come with the very same inputs."""
+    come = defaultdict[str, list[int]](list)
+    for row in changes.added.tolist():
+        come[repr(sorted((rows[row].imported or {}).items()))].append(row)
+    found = {}
+    for place in _vanished(project, changes.missing.tolist()):
+        old = _as_imported(project.planned[place])
+        alike = come[repr(sorted(old.inputs.items()))]
+        if len(alike) == 1 and len(old.inputs) > 1:
+            shorter, longer = sorted(
+                (set(re.findall(r"\w+", one.name.casefold())) for one in (old, rows[alike[0]])), key=len
+            )
+            if shorter <= longer:
+                found[alike[0]] = place
+    return found
+
+
 def merge_planned(project: Project, table: Table, rulings: Rulings) -> Review:
     """Projects that the user deleted, or that have finished since, are not planned again."""
     cases, stated = project.cases, read_stated(project, table)
@@ -140,7 +187,10 @@ def merge_planned(project: Project, table: Table, rulings: Rulings) -> Review:
         _frame(list(map(_as_imported, project.planned)), title, columns),
         _frame([one if one.imported is None else _as_imported(one) for one in gone], title, columns),
     )
-    changes = find_changes(known, _frame(rows, title, columns), Identity(title, are_guesses=True), rulings)
+    new, identity = _frame(rows, title, columns), Identity(title, are_guesses=True)
+    changes = find_changes(known, new, identity, rulings)
+    if renamed := _renamed(project, rows, changes):
+        changes = find_changes(known, new, identity, replace(rulings, matches={**renamed, **rulings.matches}))
     after, back = _updated(project, rows, changes, title), changes.gone_of[~changes.is_left_out]
     for place in sorted(rulings.removed.intersection(changes.missing.tolist()), reverse=True):
         after = after.without_planned([one.name for one in after.planned].index(project.planned[place].name))
@@ -158,4 +208,7 @@ def merge_planned(project: Project, table: Table, rulings: Rulings) -> Review:
     notes += [f"Also taken from the table: {listed(list(map(quoted, stated.columns)), 8)}."] * bool(
         stated.columns
     )
-    return Review(after, changes, title, rulings, {}, (*notes, *stated.notes))
+    vanished = tuple(
+        one for one in _vanished(project, changes.missing.tolist()) if one not in rulings.removed
+    )
+    return Review(after, changes, title, rulings, {}, (*notes, *stated.notes), vanished=vanished)

@@ -14,6 +14,7 @@ from engine.runtime.progress import SILENT, Progress
 class Refresh:
     files: list[tuple[Origin, Destination]]
     drafts: list[Draft] | None  # each upon the one before; None if the user has something to decide
+    settled: tuple[Draft, ...] = ()  # in that case, those of the files before the one in question
 
 
 def refresh(project: Project, project_file: Path | None, progress: Progress = SILENT) -> Refresh:
@@ -28,10 +29,10 @@ def refresh(project: Project, project_file: Path | None, progress: Progress = SI
                 progress,
             )
         except InputError:  # the dialog says why, and offers the reading options
-            return Refresh(files, None)
+            return Refresh(files, None, tuple(drafts))
         lacks_effort = destination is Destination.HISTORY and not draft.preview.target_column
         if draft.table.questions or lacks_effort or (draft.review and draft.review.cautions):
-            return Refresh(files, None)
+            return Refresh(files, None, tuple(drafts))
         drafts.append(draft)
     return Refresh(files, drafts)
 
@@ -48,9 +49,14 @@ def files_to_refresh(project: Project, project_file: Path | None) -> list[tuple[
     Planned work that is no longer there is passed over, as its file is often a passing one.
     """
     history, planned = project.latest_source(Holds.HISTORY), project.latest_source(Holds.PLANNED)
+    # A timesheet says nothing of what is finished, and a list that goes with one says nothing of the time.
+    past = [one for one in project.sources if one.holds is Holds.HISTORY]
+    other = next(
+        (one for one in reversed(past) if history and one.is_timesheet != history.is_timesheet), None
+    )
     found = [
         (_with_parts(path, one, project_file), Destination(one.holds))
-        for one in (history, planned)
+        for one in (other, history, planned)
         if one and (path := one.locate(project_file))
     ]
     if lost := (history if history and not history.locate(project_file) else None if found else planned):

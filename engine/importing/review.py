@@ -14,6 +14,7 @@ from engine.cases.identity import NEW
 from engine.cases.schema import Role
 from engine.errors import counted, listed, quoted
 from engine.importing.changes import Changes, Rulings
+from engine.importing.outdated import Outdated
 from engine.project.project import Project
 from engine.runtime.arrays import Ints
 from engine.tables.labels import as_text, as_title, match_key
@@ -45,6 +46,7 @@ class Review:
     title: str | None = None  # the column that says what a row is, beside its name
     backlog: tuple[int, int] = (0, 0)  # the open items, before and after
     vanished: tuple[int, ...] = ()  # known rows that are still planned although the file has lost them
+    outdated: Outdated | None = None  # if the file is older than the project, and so changes no known row
 
     @property
     def counts(self) -> dict[str, int]:
@@ -86,7 +88,7 @@ class Review:
         names = self.names(self.changes.known, np.array(self.vanished, dtype=int))
         return (
             f"No longer in the file, but still planned and in the total: {listed(list(map(quoted, names)), 3)}. "
-            "Remove what was deleted, and keep what the export only left out."
+            "Remove what was deleted, and keep what the file only left out."
             if names
             else ""
         )
@@ -94,7 +96,7 @@ class Review:
     @property
     def cautions(self) -> list[str]:
         """What only the user can settle."""
-        return list(filter(None, (self.doubt, self.about_vanished)))
+        return list(filter(None, (str(self.outdated or ""), self.doubt, self.about_vanished)))
 
     @property
     def doubt(self) -> str:

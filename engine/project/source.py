@@ -36,6 +36,7 @@ class Source(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     level: Level | None = None
     sum_by: str | None = None
     is_summed: bool = False  # its rows are sums of time entries
+    is_timesheet: bool = False  # it holds only time entries, without a list of the work
 
     @property
     def name(self) -> str:

@@ -118,6 +118,7 @@ class Source(Record):
     level: str | None = None
     sum_by: str | None = None
     is_summed: bool = False
+    is_timesheet: bool = False
 
 
 class Conversions(Record):

@@ -50,6 +50,7 @@ class Shape:
     is_joined: bool = False
     bookings: Bookings | None = None  # with the earlier ones
     folded: frozenset[str] = frozenset()  # the keys of the items that count in another
+    is_timesheet: bool = False  # no list came with the entries
 
     @property
     def name(self) -> str | None:
@@ -144,7 +145,10 @@ def _in_unit_of(entries: Entries, cases: CaseBase | None, options: ReadOptions) 
     if not effort or not effort.measured_in or entries.grid.units[entries.time] != HOURS.name:
         return entries
     if (scale := factor(HOURS, effort.measured_in, options.calendar)) is None:
-        raise InputError(f"These are time entries, but {quoted(effort.name)} is in {effort.measured_in}.")
+        raise InputError(
+            f"These are time entries, but {quoted(effort.name)} is in {effort.measured_in}. To estimate time instead, "
+            "start a new project from the list and its timesheets together."
+        )
     entries.grid.units[entries.time] = effort.measured_in.name
     return replace(entries, scale=scale)
 
@@ -258,6 +262,7 @@ def read_work(
     items, shape = stacked(lists, _item_identities) if lists else None, Shape()
     if logs:
         items, shape = _with_entries(items, logs, options, shaping, purpose)
+        shape = replace(shape, is_timesheet=not lists)
     assert items is not None
     if lists and _is_export(items, purpose):
         options = with_likelier_day_order(items, items.fields.first("created"), options)

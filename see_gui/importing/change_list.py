@@ -144,6 +144,10 @@ class ChangeList(QWidget):
         if self._review:
             self._rule(matches=self._review.changes.doubts)
 
+    def take_older(self) -> None:
+        if review := self._review:
+            self.overruled.emit(replace(review.rulings, takes_older=True))
+
     def remove_vanished(self) -> None:
         if review := self._review:
             self.overruled.emit(

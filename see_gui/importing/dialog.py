@@ -284,6 +284,10 @@ class ImportDialog(FormDialog):
             )
             for question in draft.table.questions[:1]
         ]
+        if draft.review and draft.review.outdated:
+            notices.append(
+                Notice(str(draft.review.outdated), "caution", {"Apply it anyway": self.changes.take_older})
+            )
         if draft.review and draft.review.doubt:
             notices.append(
                 Notice(draft.review.doubt, "caution", {"They are the same": self.changes.same_as_doubted})

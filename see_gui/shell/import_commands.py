@@ -80,6 +80,27 @@ class ImportCommands(QObject):
         dialog.imported.connect(apply)
         dialog.open()
 
+    def _review(self, files: list[tuple[Origin, Destination]], drafts: list[Draft]) -> None:
+        """The dialog, for each file that has no draft yet. Then all are applied as one step."""
+        window, place = self._window, len(drafts)
+        if place == len(files):
+            self._apply(files, drafts, "refresh")
+            return
+        assert window.document is not None
+        dialog = lazy_import("see_gui.importing.dialog").ImportDialog(
+            window, window.jobs, drafts[-1].project if drafts else window.document.project, *files[place]
+        )
+
+        def go_on(draft: Draft) -> None:
+            file = dialog.origin, dialog.decisions.destination
+            if draft.review is None:  # a new project, to which the other files do not belong
+                self._apply([file], [draft], "import")
+            else:
+                self._review([*files[:place], file, *files[place + 1 :]], [*drafts, draft])
+
+        dialog.imported.connect(go_on)
+        dialog.open()
+
     def refresh(self) -> None:
         """Applies the files as they are now. The dialog opens only if they leave something to decide."""
         document = self._window.document
@@ -91,7 +112,7 @@ class ImportCommands(QObject):
             if document.project.differs_from(replace(project, results=document.project.results)):
                 self.refresh()  # it was edited meanwhile
             elif found.drafts is None:
-                self._ask(found.files)
+                self._review(found.files, list(found.settled))
             else:
                 self._apply(found.files, found.drafts, "refresh")
 
@@ -146,7 +167,7 @@ class ImportCommands(QObject):
         def review() -> None:
             if is_undoable and document.undo_stack.index() == step:
                 document.undo_stack.undo()
-            self._ask(files)
+            self._review(files, [])
 
         def say(outcome: tuple[pd.DataFrame, list[Movement]]) -> None:
             lines, moved = outcome

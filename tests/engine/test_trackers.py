@@ -73,7 +73,7 @@ def test_each_export_is_ready_to_use(precedent, file, effort, unit, usable, tota
         ("sparse-estimate", "workitem_type,estimate,assigned_to"),
         ("text-and-points", "title,description"),
         ("linear-dates", "Title,Priority"),
-        ("azure", "Title,Effort,Original Estimate,Iteration Path"),
+        ("azure", "Title,Effort,Original Estimate"),
         ("toggl", "Project,Wording"),
     ],
 )

@@ -177,3 +177,21 @@ def test_every_route_in_the_window_goes_by_the_working_day(user):
     user.tab(EstimationTab).form.fields["Estimate (h)"].editor.setText("10 days")
     assert user.document.cases.frame["Estimate (h)"].tolist() == [7, 60, 45]
     assert user.document.project.planned[0].inputs == {"Estimate (h)": 60}
+
+
+def test_a_refresh_that_asks_about_the_plans_is_still_one_step(user):
+    user.import_file(user.write("history.csv", HISTORY))
+    user.window.files.imports.import_planned(user.write("planned.csv", PLANNED + "Wallet,350,Java\n"))
+    user.dialog().ok.click()
+    user.settle()
+    before = user.document.project
+    user.write("history.csv", HISTORY + GYM.format(6_500))
+    user.write("planned.csv", "Project,Function points,Language\nKiosk,200,Python\n")
+    user.menu("Refresh")
+    assert user.dialog().draft.review.about_vanished.count('"Wallet"') == 1
+    user.dialog().changes.remove_vanished()
+    user.dialog().ok.click()
+    user.settle()
+    assert ([one.name for one in user.document.project.planned], len(user.document.cases)) == (["Kiosk"], 31)
+    user.document.undo_stack.undo()
+    assert (len(user.document.project.planned), len(user.document.cases)) == (3, len(before.cases))
