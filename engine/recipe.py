@@ -190,7 +190,7 @@ RECIPES: dict[str, Recipe] = {
 }
 DEFAULT_RECIPE = "recommended"
 # Raise this whenever the same recipe comes to give other figures, so that saved results no longer show as current.
-RECIPE_EDITION = 2
+RECIPE_EDITION = 3
 
 
 _TITLES = {

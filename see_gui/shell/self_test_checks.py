@@ -188,13 +188,14 @@ def _formats(driver: Driver) -> None:
         driver.window.files.imports.import_cases(path)
         driver.settle()
         dialog = driver.window.findChild(ImportDialog)
-        read = dialog.draft.preview.effort.tolist() if dialog and dialog.draft else []
-        expect(
-            read == ([10, 20, 40] if path.stem == "small" else cases.effort.tolist()),
-            f"{path.name} was misread",
-        )
-        if dialog:
-            dialog.reject()
+        if dialog is None or dialog.origin.name != path.name or dialog.draft is None:
+            raise RuntimeError(
+                f"{path.name} was not opened: {dialog.problem.text() if dialog else 'no dialog'}"
+            )
+        read = dialog.draft.preview.effort.tolist()
+        wanted = [10, 20, 40] if path.stem == "small" else cases.effort.tolist()
+        expect(read == wanted, f"{path.name} was misread: its efforts start with {read[:3]}")
+        dialog.reject()
         driver.settle()
 
 
