@@ -51,6 +51,7 @@ class Forecaster:
     findings: tuple[str, ...]
     calibration: Calibration | None = None
     drift: str = ""
+    rough_calibration: Calibration | None = None  # to show meanwhile. Nothing that is kept comes from it
 
     @classmethod
     def fit(cls, project: Project, progress: Progress = SILENT, memo: Memo | None = None) -> Forecaster:
@@ -69,12 +70,11 @@ class Forecaster:
             tuple(_findings(history, pipeline)),
         )
         progress.partial(first)
-        return replace(
-            first,
-            calibration=calibrate_method(
-                project.recipe, project.seed, history, pipeline, progress.part(0.3, 1), stages.memo
-            ),
+        testing = progress.part(
+            0.3, 1, lambda rough: progress.partial(replace(first, rough_calibration=rough))
         )
+        calibration = calibrate_method(project.recipe, project.seed, history, pipeline, testing, stages.memo)
+        return replace(first, calibration=calibration)
 
     def checked_for_drift(self, project: Project, progress: Progress = SILENT) -> Forecaster:
         """A recipe with a trend has corrected it already. For a slow one it is left to the evaluation."""
@@ -173,6 +173,11 @@ class Forecaster:
                     values[[place]], progress, self.barred(project.cases, one)
                 )[0]
         return list(map(float, efforts))
+
+    def rough_range(
+        self, project: Project, planned: PlannedProject, progress: Progress = SILENT
+    ) -> Range | None:
+        return replace(self, calibration=self.rough_calibration).estimate(project, planned, progress, 1).range
 
     def _range(
         self,

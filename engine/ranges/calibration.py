@@ -26,7 +26,7 @@ from engine.trend.linear_trend import LinearTrend, remembered_trend
 from engine.trend.screening import Screening, Suspect, screen
 
 FEWEST_FOR_PROMISE = 8  # with fewer cases, no error seen so far is rare enough to mark an 80% range
-_MOST_PAIRS, _FEWEST_TESTED = 16_000_000, 2_000  # tested x training cases; a large history tests a sample
+_MOST_PAIRS, _FEWEST_TESTED = 150_000_000, 2_000  # tested x training cases; a large history tests a sample
 _MOST_TRAINED = 100_000  # cases that a fold learns from. More would barely lower its errors
 _MOST_MASKED = 200  # cases estimated again when the set of unknown inputs changes
 _FEWEST_ALIKE = 12  # errors of cases that knew as much as the project, for those alone to be used
@@ -179,7 +179,8 @@ def calibrate(
 ) -> Calibration:
     """`fit` learns a model from some of the cases, and `columns` are the features that the final one uses.
 
-    With the `memo` of that one's fit, the history is not screened a second time.
+    With the `memo` of that one's fit, the history is not screened a second time. A large history offers
+    the calibration by its first fold as a partial result.
     """
     folding = fold_history(history, columns, seed, progress, is_slow=is_slow, memo=memo)
     screening, cases, folds = folding.screening, folding.cases, folding.folds
@@ -188,18 +189,24 @@ def calibrate(
         model, tested = fit(cases.take(fold[0]), progress.muted()), cases.take(fold[1])
         return model, estimate_cases(model, tested.values, tested.times, progress.muted())
 
-    results = []
+    def so_far() -> Calibration:
+        done = list(zip(results, folds, strict=False))
+        return Calibration(
+            folding.history,
+            screening.kept,
+            columns,
+            Doubt(folding.fit_linear(screening.cases), follows_trend),
+            screening.suspects,
+            [(model, screening.kept[test]) for (model, _), (_, test) in done],
+            np.concatenate([estimates for _, estimates in results]),
+            np.concatenate([np.full(len(test), np.median(cases.effort[train])) for _, (train, test) in done]),
+            folding.is_in_time_order,
+        )
+
+    results: list[tuple[Model, Floats]] = []
     for result in parallel_map(run, folds):
         results.append(result)
         progress.report(len(results) / len(folds), "Measuring how far estimates can be off")
-    return Calibration(
-        folding.history,
-        screening.kept,
-        columns,
-        Doubt(folding.fit_linear(screening.cases), follows_trend),
-        screening.suspects,
-        [(model, screening.kept[test]) for (model, _), (_, test) in zip(results, folds, strict=True)],
-        np.concatenate([estimates for _, estimates in results]),
-        np.concatenate([np.full(len(test), np.median(cases.effort[train])) for train, test in folds]),
-        folding.is_in_time_order,
-    )
+        if len(results) == 1 < len(folds) and len(cases) > _FEWEST_TESTED:
+            progress.offer(so_far)
+    return so_far()

@@ -73,7 +73,12 @@ def use_everything(path, folder):
     )
     measure("The first estimate", estimation, lambda: estimation().estimate is not None)
     tab = estimation()
-    measure("Its range", estimation, lambda: tab.estimate is not None and tab.estimate.range is not None)
+
+    def has_range():
+        return tab.estimate is not None and tab.estimate.range is not None
+
+    measure("A first range", estimation, lambda: has_range() or tab.forecasting.rough_range.result)
+    measure("Its final range", estimation, has_range)
     measure("Its duration, or its backlog", estimation, lambda: not window.jobs.current)
     tab.pages.show_page("Estimate")
     while window.jobs.current:

@@ -31,7 +31,7 @@ class EstimateView(View):
         if not self.can_show(estimate is not None) or estimate is None:
             return
         unit = project.cases.unit
-        self.headline.show_estimate(estimate, planned.override, project)
+        self.headline.show_estimate(estimate, planned.override, project, self.forecasting.rough_range.result)
         self.curve.show_range(
             estimate.standing(planned.override)[1], unit, keep_budget=planned.name == self._name
         )

@@ -8,7 +8,7 @@ from engine.cases.descriptions import size_columns
 from engine.estimation.forecaster import Forecaster
 from engine.estimation.outlook import Outlook, Timing, outlooks, timings
 from engine.estimation.scheduler import Scheduler, has_durations, schedule_digest
-from engine.project.estimate import Estimate
+from engine.project.estimate import Estimate, Range
 from engine.project.planned import PlannedProject
 from engine.project.project import Project
 from engine.runtime.memo import Memo
@@ -35,6 +35,9 @@ class Forecasting(QObject):
             context.jobs, "fit", "Learning from your history", self.changed.emit
         )
         self._estimating: LiveResult[Estimate] = LiveResult(context.jobs, "estimate", "", self._record)
+        self.rough_range: LiveResult[Range | None] = LiveResult(
+            context.jobs, "rough range", "", self.changed.emit
+        )
         self.scheduling: LiveResult[Scheduler | None] = LiveResult(
             context.jobs, "schedule", "Learning how long work takes", self.changed.emit
         )
@@ -129,10 +132,11 @@ class Forecasting(QObject):
 
     def update(self) -> None:
         if self._document.cases.obstacle:
-            for part in (self._estimating, self._timing, self.scheduling, self.fitting):
+            for part in (self._estimating, self.rough_range, self._timing, self.scheduling, self.fitting):
                 part.forget()
         else:
             self._update_effort()
+            self._update_rough_range()
             self._update_duration()
 
     def _update_duration(self) -> None:
@@ -165,6 +169,15 @@ class Forecasting(QObject):
             if stored is None and self._estimating.result and self._estimating.holds_for(inputs):
                 self._estimating.forget()
             self._estimating.follow(inputs, partial(forecaster.estimate, project, planned))
+
+    def _update_rough_range(self) -> None:
+        """It stays until the estimate has its own."""
+        project, planned, forecaster = self._document.project, self.planned, self.fitting.result
+        inputs = project.estimate_digest(planned)
+        if forecaster and forecaster.rough_calibration:
+            self.rough_range.follow(inputs, partial(forecaster.rough_range, project, planned))
+        elif not self.rough_range.holds_for(inputs):
+            self.rough_range.forget()
 
     def _record(self) -> None:
         if estimate := self._estimating.result:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 
-from engine.project.estimate import Estimate
+from engine.project.estimate import Estimate, Range
 from engine.project.planned import Override
 from engine.project.project import Project
 from see_gui.core import formats, sentences
@@ -29,7 +29,9 @@ class Headline(Card):
         super().__init__(self.warning, top, self.schedule, self.basis, self.cautions, spacing=TIGHT)
         self.body.setContentsMargins(16, 8, 16, 10)
 
-    def show_estimate(self, estimate: Estimate, override: Override | None, project: Project) -> None:
+    def show_estimate(
+        self, estimate: Estimate, override: Override | None, project: Project, rough: Range | None = None
+    ) -> None:
         unit, conversions = project.cases.unit, project.conversions
         effort, spread = estimate.standing(override)
         show_text(self.warning, "" if estimate.is_supported else sentences.UNSUPPORTED)
@@ -46,7 +48,10 @@ class Headline(Card):
             f"{formats.number(effort)} {unit}".strip() if override else formats.amount(effort, unit)
         )
         set_look(self.number, "figure" if estimate.is_supported else "muted")
-        self.figures.show_figures(sentences.range_figures(spread))
+        about = "about " if rough and not spread else ""
+        self.figures.show_figures(
+            {title: about + figure for title, figure in sentences.range_figures(spread or rough).items()}
+        )
         overridden = sentences.overridden(estimate, override, unit) if override else ""
         self.basis.setText(
             " ".join(
