@@ -243,3 +243,14 @@ def test_the_case_base_writes_cents_in_full_and_a_project_s_number_plainly(user)
     opened(user, project_from(table.rename(columns={"Project": "Project ID"}).to_csv(index=False)))
     model = user.tab(CaseBaseTab).table.source
     assert [model.text(model.index(0, column)) for column in (0, 5)] == ["22830", "12,000.50"]
+
+
+@pytest.mark.parametrize("inputs", [{}, {SIZE: 77.0}])
+def test_a_recorded_project_counts_once_when_the_next_file_has_it_at_its_real_size(inputs):
+    table = history(20)
+    project = project_from(table.iloc[:19].to_csv(index=False))
+    project = project.with_more_planned([PlannedProject("Release 19", inputs)])
+    project = record_actual(project, 0, table["Cost (EUR)"].iloc[19], date(2027, 1, 4))
+    frame = project_from(table.to_csv(index=False), project).cases.frame
+    for name in ("Year", SIZE, "Cost (EUR)"):
+        assert frame[name].tolist() == table[name].tolist()
