@@ -32,14 +32,14 @@ def number(value: float, digits: int = 10, *, grouped: bool = True) -> str:
     return _localised(f"{value:,.15g}" if grouped else f"{value:.15g}")
 
 
-def amount(value: float, unit: str = "") -> str:
+def amount(value: float, unit: str = "", digits: int | None = None) -> str:
     """An estimate, to two or three significant digits."""
-    return f"{number(rounded(value))} {unit}".strip()
+    return f"{number(rounded(value, digits))} {unit}".strip()
 
 
-def short(value: float, unit: str = "") -> str:
+def short(value: float, unit: str = "", digits: int | None = None) -> str:
     """An estimate in little room: 770k and 2.9M, but 4,200 as it is."""
-    value = rounded(value)
+    value = rounded(value, digits)
     for least, size, letter in (
         (1e15, 0, ""),
         (1e12, 1e12, "tn"),
@@ -51,7 +51,19 @@ def short(value: float, unit: str = "") -> str:
             return (
                 f"{number(value / size, 3) + letter if size else _localised(f'{value:.3g}')} {unit}".strip()
             )
-    return amount(value, unit)
+    return amount(value, unit, digits)
+
+
+def gap(first: float, second: float, *, is_first_exact: bool = False) -> tuple[float, int | None]:
+    """The step between two figures as they are shown, so that a reader's own sum comes out; and their digits.
+
+    They get a third digit where the usual rounding would bend the step by more than a tenth.
+    """
+    for digits in (None, 3):
+        seen = rounded(second, digits) - (first if is_first_exact else rounded(first, digits))
+        if abs(seen - (second - first)) <= 0.1 * abs(second - first):
+            break
+    return seen or second - first, digits
 
 
 def span(low: float, high: float) -> str:

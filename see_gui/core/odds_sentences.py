@@ -57,8 +57,10 @@ def lacking_for_team(outlook: Outlook, unit: str) -> str:
 def against_p80(what: str, shortfall: float, p80: float, unit: str) -> str:
     if abs(shortfall) < 0.01 * p80:
         return f"The {what} is within 1% of the P80."
+    shortfall, digits = formats.gap(p80 - shortfall, p80, is_first_exact=True)
     side = "short of" if shortfall > 0 else "above"
-    return f"The {what} is {formats.short(abs(shortfall), unit)} {side} the P80 of {formats.short(p80)}."
+    by = formats.short(abs(shortfall), unit, 3)
+    return f"The {what} is {by} {side} the P80 of {formats.short(p80, digits=digits)}."
 
 
 def shortfalls(outlook: Outlook, odds: Odds, unit: str) -> list[str]:
@@ -83,8 +85,9 @@ def joint_level(outlook: Outlook, unit: str) -> str:
 def buys(bought: Purchase) -> str:
     size, noun = formats.short(float(f"{bought.size:.2g}")), size_noun(bought.column)
     scope = f"{('about', 'more than', 'less than')[bought.bound]} {size}"
-    scope = f"{scope} {noun}" if noun else f"a {formats.readable(bought.column.name)} of {scope}"
-    return f"This budget buys {scope} at P80."
+    if noun:
+        return f"This budget buys {scope} {noun} at P80."
+    return f"This budget buys {scope} at P80, measured in {formats.readable(bought.column.name)}."
 
 
 def shared_overrun(shared: SharedOverrun) -> str:

@@ -89,13 +89,14 @@ def _own_odds(plan: PortfolioPlan) -> Table:
 def _tiles(plan: PortfolioPlan) -> Iterator[Tile]:
     total, unit, budget = plan.portfolio.total, plan.project.cases.unit, plan.project.envelope.budget
     span = f"80% range {formats.span(total.at(0.1), total.at(0.9))}"
-    yield Tile("Total (50/50)", formats.short(total.at(0.5), unit), span)
+    contingency, digits = formats.gap(total.at(0.5), total.at(CONFIDENCE))
+    yield Tile("Total (50/50)", formats.short(total.at(0.5), unit, digits), span)
     yield Tile(
         "Contingency",
-        formats.short(plan.portfolio.contingency, unit),
+        formats.short(contingency, unit, 3),
         f"{formats.percent(plan.portfolio.contingency / total.at(0.5))} on top",
     )
-    yield Tile("P80 budget", formats.short(total.at(CONFIDENCE), unit), "Enough 8 times in 10")
+    yield Tile("P80 budget", formats.short(total.at(CONFIDENCE), unit, digits), "Enough 8 times in 10")
     if budget and plan.within_budget is not None:
         yield Tile(
             "Chance within budget",
@@ -139,7 +140,7 @@ def _summary(plan: PortfolioPlan) -> Iterator[Block]:
     total, count = portfolio.total, len(portfolio.counted)
     yield Tiles(list(_tiles(plan)), is_leading=True)
     yield say(
-        f"The total is as likely to be above {formats.short(total.at(0.5), unit)} as below.",
+        "The total is as likely to be above its 50/50 figure as below.",
         "It is simulated, since neither 50/50 figures nor P80s add up." * (count > 1),
         sentences.prices(plan.project.cases),
         odds_sentences.budget_reach(plan),

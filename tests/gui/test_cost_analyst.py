@@ -24,6 +24,7 @@ from engine.project.planned import Override, PlannedProject
 from engine.runtime.progress import SILENT
 from engine.storage.archive import open_project, save_project
 from see_gui.charts.chart import Chart
+from see_gui.core.odds_sentences import against_p80
 from see_gui.report.portfolio_report import portfolio_report
 from see_gui.report.writing import as_html
 from see_gui.tabs.case_base.tab import CaseBaseTab
@@ -254,3 +255,23 @@ def test_a_recorded_project_counts_once_when_the_next_file_has_it_at_its_real_si
     frame = project_from(table.to_csv(index=False), project).cases.frame
     for name in ("Year", SIZE, "Cost (EUR)"):
         assert frame[name].tolist() == table[name].tolist()
+
+
+def test_a_shortfall_adds_up_with_the_figures_beside_it(launch):
+    said = [against_p80("budget", 2_084 - budget, 2_084, "h") for budget in (1_800, 2_110)]
+    assert said == [
+        "The budget is 300 h short of the P80 of 2,100.",
+        "The budget is 30 h above the P80 of 2,080.",
+    ]
+
+
+def test_the_total_and_the_contingency_add_up_to_the_p80_as_shown(user):
+    project = planned(40)
+    view = opened(user, project.without_planned(2)).pages.show_page("Portfolio")
+    user.settle()
+    texts = (
+        view.number.text(),
+        *(view.figures.values[name].text() for name in ("Contingency", "P80 budget")),
+    )
+    total, contingency, p80 = (float(text.split()[0].replace("M", "e6").replace("k", "e3")) for text in texts)
+    assert total + contingency == pytest.approx(p80)

@@ -13,6 +13,7 @@ from engine.errors import counted
 from engine.estimation.forecaster import Forecaster
 from engine.estimation.outlook import Timing, timings
 from engine.estimation.plan import PortfolioPlan, estimate_all
+from engine.estimation.portfolio import CONFIDENCE
 from engine.estimation.scheduler import Scheduler
 from engine.project.actuals import commit_all
 from engine.project.estimate import Estimate
@@ -228,10 +229,11 @@ class PortfolioView(View):
     def _show_total(self, plan: PortfolioPlan, asks_dates: bool) -> str:
         portfolio, unit, envelope = plan.portfolio, plan.project.cases.unit, plan.project.envelope
         total, chances = portfolio.total, plan.by_due_date if asks_dates else plan.within_budget
-        write = formats.short if total.at(0.9) >= 1e6 else formats.amount
+        contingency, digits = formats.gap(total.at(0.5), total.at(CONFIDENCE))
+        write = partial(formats.short if total.at(0.9) >= 1e6 else formats.amount, digits=digits)
         self.number.setText(write(total.at(0.5), unit))
         self.figures.show_figures(
-            sentences.range_figures(total, write) | {"Contingency": write(portfolio.contingency)}
+            sentences.range_figures(total, write) | {"Contingency": write(contingency, digits=3)}
         )
         self.chances.show_figures(
             {}

@@ -1,5 +1,8 @@
 """The track record: committed estimates against what really happened."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from engine.cases.targets import EFFORT, TARGETS
@@ -44,9 +47,9 @@ class RecordView(View):
     def __init__(self, context: Context, forecasting: Forecasting) -> None:
         self._shown: object = None
         self.figures, self.chart = Figures(_TIPS, "title"), ActualEstimated("Actual against committed")
-        writers = dict.fromkeys(("Estimate", "From", "To"), formats.amount) | dict.fromkeys(
-            ("Override", "Actual"), formats.measure
-        )
+        # Three digits, or the share by which an actual ran over would not follow from the figures beside it.
+        writers: dict[str, Callable[[float], str]] = {"Override": formats.measure, "Actual": formats.measure}
+        writers |= dict.fromkeys(("Estimate", "From", "To"), partial(formats.number, digits=3))
         tips = {"From": "The lower end of the 80% range.", "To": "The upper end of the 80% range."}
         self.void = button(
             "Void…", self._void, "Stop counting the selected entry. It stays in the ledger", "link"
