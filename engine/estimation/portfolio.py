@@ -73,10 +73,6 @@ class Totals:
         return np.array([np.interp(limits, curve, CHANCES, left=0, right=1).mean() for curve in self.running])
 
 
-def simulate_total(ranges: Sequence[Range], shared: float, seed: int, progress: Progress = SILENT) -> Range:
-    return Totals.simulate(ranges, shared, seed, progress).range
-
-
 def reach(chances: Floats) -> int:
     """How many projects from the top of the list fit, at `CONFIDENCE`."""
     return int(np.count_nonzero(chances >= CONFIDENCE - 1e-9))

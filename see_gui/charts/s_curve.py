@@ -21,6 +21,7 @@ class SCurve(Chart):
         super().__init__(title, *tools, tip="Drag the line, or use the arrow keys, to try a budget.")
         self.range: Range | None = None
         self._unit = ""
+        self.digits: int | None = None  # of the read-out, where figures beside the chart have more than usual
         self._budget: float | None = None  # None follows the P80
         self.budget_line = pg.InfiniteLine(movable=True)
         self.budget_line.setCursor(Qt.CursorShape.SizeHorCursor)
@@ -96,7 +97,9 @@ class SCurve(Chart):
         budget, place = self._budget or self.budget, float(self.x_axis.place(self.budget))
         chance = self.range.chance_within(budget)
         self.budget_line.setValue(place)
-        self.read_out.setText(f"{formats.chance(chance)} within\n{formats.short(budget, self._unit)}")
+        self.read_out.setText(
+            f"{formats.chance(chance)} within\n{formats.short(budget, self._unit, self.digits)}"
+        )
         left, right = self.plot.viewRange()[0]
         # The text goes right of the line if it fits there, and never leaves the plot.
         across, width = self.plot.getViewBox().width(), self.read_out.textItem.boundingRect().width()

@@ -58,14 +58,21 @@ def _chance_curve(
 
 
 def budget_curve(
-    spread: Range, unit: str, budget: float | None, override: float | None = None, width: float = HALF
+    spread: Range,
+    unit: str,
+    budget: float | None,
+    override: float | None = None,
+    width: float = HALF,
+    digits: int | None = None,
 ) -> Figure:
     values = spread.outcomes(_CHANCES)
     scale, limits = (
         Scale.around(formats.with_unit("Budget", unit), values),
         [("Budget", budget), ("Override", override)],
     )
-    plot = _chance_curve(width, scale, values, lambda chance: formats.short(spread.at(chance)), limits)
+    plot = _chance_curve(
+        width, scale, values, lambda chance: formats.short(spread.at(chance), digits=digits), limits
+    )
     return Figure("Chance that a budget is enough", plot.sketch)
 
 

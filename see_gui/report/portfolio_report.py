@@ -150,13 +150,14 @@ def _summary(plan: PortfolioPlan) -> Iterator[Block]:
         yield Paragraph(odds_sentences.backlog_dates(plan))
     if cautions := list(_cautions(plan)):
         yield Callout("Reasons for caution", cautions)
+    digits = formats.gap(total.at(0.5), total.at(CONFIDENCE))[1]  # as in the tiles
     beside = [drawings.risk_shares(portfolio)] if count > 1 else []
     if plan.backlog and _leads_with_dates(plan):
         beside = [drawings.finish_curve(plan.backlog, envelope.due, HALF)]
     yield Figures(
         [
             drawings.budget_curve(
-                total, unit, envelope.budget, portfolio.own_total, HALF if beside else WIDTH
+                total, unit, envelope.budget, portfolio.own_total, HALF if beside else WIDTH, digits
             ),
             *beside,
         ]

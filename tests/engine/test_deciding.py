@@ -9,7 +9,7 @@ from engine import InputError
 from engine.cases import editing
 from engine.cases.schema import Role
 from engine.estimation.forecaster import Forecaster
-from engine.estimation.portfolio import simulate_total
+from engine.estimation.portfolio import Totals
 from engine.estimation.what_if import WhatIf
 from engine.importing.example import example_project
 from engine.project.actuals import commit, record_actual
@@ -139,12 +139,12 @@ def test_a_price_index_brings_the_past_to_the_latest_prices():
 
 def test_a_total_lies_between_independent_and_fully_shared_overruns():
     one = Range(tuple(100 * np.exp(0.5 * norm.ppf(CHANCES))), 100 * np.exp(0.125))
-    apart, usual, shared = (simulate_total([one] * 50, correlation, 0) for correlation in (0, 0.3, 1))
+    apart, usual, shared = (Totals.simulate([one] * 50, correlation, 0).range for correlation in (0, 0.3, 1))
     deviation = np.sqrt(50 * (np.exp(0.25) - 1)) * one.expected
     assert apart.at(0.8) == pytest.approx(50 * one.expected + 0.8416 * deviation, rel=0.01)
     assert shared.at(0.8) == pytest.approx(50 * one.at(0.8), rel=0.01)
     assert 50 * one.at(0.5) < apart.at(0.5) < apart.at(0.8) < usual.at(0.8) < shared.at(0.8)
-    assert simulate_total([one], 0.3, 0).at(0.8) == pytest.approx(one.at(0.8), rel=0.02)
+    assert Totals.simulate([one], 0.3, 0).range.at(0.8) == pytest.approx(one.at(0.8), rel=0.02)
 
 
 def test_a_commitment_never_changes_and_the_track_record_judges_the_override():

@@ -275,3 +275,4 @@ def test_the_total_and_the_contingency_add_up_to_the_p80_as_shown(user):
     )
     total, contingency, p80 = (float(text.split()[0].replace("M", "e6").replace("k", "e3")) for text in texts)
     assert total + contingency == pytest.approx(p80)
+    assert view.curve.read_out.toPlainText().split()[2] == texts[2]

@@ -240,6 +240,7 @@ class PortfolioView(View):
             if chances is None
             else {"On time" if asks_dates else "Within budget": formats.chance(chances[-1])}
         )
+        self.curve.digits = digits
         self.curve.show_range(total, unit)
         self.curve.show_budget(envelope.budget)
         self.finish_curve.show_backlog(plan.backlog, envelope.due)
