@@ -32,9 +32,16 @@ def _headline(name: str, effort: float, spread: Range, unit: str, kind: str = "5
     )
 
 
+def _chance(share: float) -> str:
+    """No outcome is certain, so none is rounded to 0% or 100%."""
+    if 0.005 < share < 0.995:
+        return f"a {share:.0%} chance"
+    return f"a chance of {'under 1%' if share < 0.5 else 'over 99%'}"
+
+
 def _against(name: str, limit: str, chance: float, shortfall: float) -> str:
     side = "short of" if shortfall > 0 else "above"
-    return f"{name} {limit.strip()}: a {chance:.0%} chance, and {amount(abs(shortfall))} {side} the P80."
+    return f"{name} {limit.strip()}: {_chance(chance)}, and {amount(abs(shortfall))} {side} the P80."
 
 
 class Printer:
@@ -163,7 +170,7 @@ class Printer:
             limit = f"{amount(odds.deadline)} {one.scale.label}"
             yield _against("Deadline", limit, odds.chance_deadline, odds.deadline_shortfall or 0)
         if odds.chance_both is not None:
-            yield f"Both together: a {odds.chance_both:.0%} chance."
+            yield f"Both together: {_chance(odds.chance_both)}."
         if bought := self._purchase(one):
             noun = size_noun(bought.column) or f"in {bought.column.name}"
             yield (
@@ -207,7 +214,7 @@ class Printer:
         if override := one.planned.override:
             figure = f"{amount(override.effort, 6)} {unit}".strip()
             lines.append(
-                f"Overridden to {figure}, which has a {one.chance_of_override:.0%} chance of being "
+                f"Overridden to {figure}, which has {_chance(one.chance_of_override or 0)} of being "
                 f"enough: {override.reason}."
             )
         lines += [*self._schedule_lines(one), *self._odds_lines(one), *estimate.own_cautions]

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from engine.cases.casebase import CaseBase, included
 from engine.cases.editing import set_role
+from engine.cases.identity import NEW
 from engine.cases.importing import find_column, import_cases, reading_like, untouched
 from engine.cases.reasons import Reason
 from engine.cases.rows import with_finished
@@ -142,6 +143,13 @@ class Draft:
         if cases.fields.are_of_items and cases.target_column:
             return f"{int(cases.usable.sum()):,} finished to learn from, none open, {features}"
         return f"{counted(len(cases), 'row')}, {features}"
+
+    @property
+    def lacks_effort(self) -> bool:
+        """A newer list of the same work needs none where timesheets bring it."""
+        is_known = self.review is not None and bool((self.review.changes.known_of != NEW).any())
+        is_booked = is_known and self.project.cases.provenance.bookings.timesheets
+        return not (self.preview.target_column or is_booked)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -306,7 +314,9 @@ def make_draft(
         keeps_all_rows=decisions.keeps_all_rows or bool(source and source.keeps_all_rows),
     )
     if holds is Holds.PLANNED:
-        review = merge_planned(project, table, decisions.rulings)
+        files = {(one.name, one.style.sheet) for one in project.sources if one.holds is holds}
+        is_whole = origin.path is not None and files == {(origin.path.name, table.style.sheet)}
+        review = merge_planned(project, table, decisions.rulings, is_whole=is_whole)
     else:
         booked, reunion = shape.bookings or project.cases.provenance.bookings, None
         if not shape.keys:
@@ -321,6 +331,7 @@ def make_draft(
             seen,
             keeps_all_rows=decisions.keeps_all_rows,
             is_export=project.cases.fields.are_of_items and shape.name is None,
+            is_by_name=shape.is_timesheet,
             dates=() if shape.is_timesheet else event_dates(project.cases, has_time_entries=bool(shape.keys)),
         )
         review = _following_up(review, project, decisions, None if review.outdated else reunion)

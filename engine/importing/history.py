@@ -210,15 +210,19 @@ def merge_history(
     keeps_all_rows: bool = False,
     is_export: bool = False,
     dates: Sequence[str] = (),
+    is_by_name: bool = False,
 ) -> Review:
     """`table` was read like the case base. Of its other columns, those `seen` before were deleted, and stay out.
 
-    `dates` are the columns by which it may turn out to be older than the case base.
+    `dates` are the columns by which it may turn out to be older than the case base. `is_by_name` says that
+    its rows are sums of time by name, so that a name is enough however many cells differ.
     """
     notes: list[str] = []
     before, values = _ready_for(project.cases, table, notes)
     known = _known(before, list(map(str, values)), _erasable(before) if is_export else ())
-    changes = find_changes(known, values, Identity.of(before), rulings)
+    identity = Identity.of(before)
+    identity = replace(identity, are_guesses=True, counters=()) if is_by_name else identity
+    changes = find_changes(known, values, identity, rulings)
     is_typed, recorded = _have_typed_actuals(before), {one.case for one in project.finished}
     if awaited := {
         row: one
@@ -226,7 +230,7 @@ def merge_history(
         if is_typed[one] and one in changes.missing and before.ids[one] in recorded
     }:
         ruled = replace(rulings, matches={**awaited, **rulings.matches})
-        changes = find_changes(known, values, Identity.of(before), ruled)
+        changes = find_changes(known, values, identity, ruled)
     outdated = None if rulings.takes_older else find_outdated(known.imported, changes, dates, is_typed)
     if outdated:
         changes = replace(changes, cells={}, only_adds=True)
@@ -243,7 +247,7 @@ def merge_history(
         quoted(one.name) for one in cases.features if before.column(one.name).role is not Role.FEATURE
     ]:
         notes.append(f"Now filled well enough to be used: {listed(now_used)}.")
-    if len(changes.added) and Identity.of(before).effort not in values:
+    if len(changes.added) and identity.effort not in values:
         notes.append(
             "Its new rows are used once a timesheet brings their time."
             if before.provenance.bookings.timesheets
@@ -258,7 +262,7 @@ def merge_history(
     return Review(
         after,
         changes,
-        Identity.of(before).name,
+        identity.name,
         rulings,
         finished,
         tuple(notes),

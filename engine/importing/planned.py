@@ -17,6 +17,7 @@ from engine.cases.counters import is_counter
 from engine.cases.identity import NEW, Identity
 from engine.cases.importing import reading_like
 from engine.errors import InputError, listed, quoted
+from engine.importing.backlog import backlog_rows
 from engine.importing.changes import Changes, Known, Rulings, find_changes
 from engine.importing.planned_terms import Stated, read_stated, restated, with_stated
 from engine.importing.review import Review
@@ -149,20 +150,41 @@ def _updated(project: Project, rows: Sequence[PlannedProject], changes: Changes,
     return project
 
 
-def _vanished(project: Project, missing: Sequence[int]) -> list[int]:
-    """Imported projects that a file with most of the others lacks, and that still count in the total."""
-    imported = {place for place, one in enumerate(project.planned) if one.imported and not one.scenario_of}
-    gone = sorted(imported.intersection(missing))
-    return [] if 2 * len(gone) > len(imported) else [one for one in gone if project.planned[one].is_counted]
+def _vanished(project: Project, changes: Changes, *, is_whole: bool) -> list[int]:
+    """Imported projects that the whole plan lacks, or a file with most of the others."""
+    cases = project.cases
+    items = set(map(cases.name_of, backlog_rows(cases).tolist()))  # which follow the history instead
+    imported = {
+        place
+        for place, one in enumerate(project.planned)
+        if one.imported and not one.scenario_of and one.imported_name not in items
+    }
+    gone = sorted(imported.intersection(changes.missing.tolist()))
+    return gone if 2 * len(gone) <= len(imported) or (is_whole and len(gone) < len(imported)) else []
 
 
-def _renamed(project: Project, rows: Sequence[PlannedProject], changes: Changes) -> dict[int, int]:
+def _with_same_key(
+    project: Project, rows: Sequence[PlannedProject], changes: Changes, gone: list[int]
+) -> dict[int, int]:
+    """Under whatever name."""
+    found = {}
+    for key in Identity.of(project.cases).keys[:1]:
+        places = {(project.planned[place].imported or {}).get(key): place for place in gone}
+        for row in changes.added.tolist():
+            if (cell := (rows[row].imported or {}).get(key)) is not None and cell in places:
+                found[row] = places.pop(cell)
+    return found
+
+
+def _renamed(
+    project: Project, rows: Sequence[PlannedProject], changes: Changes, gone: list[int]
+) -> dict[int, int]:
     """ "Portal" has gone, and "Portal (phase 1)" has come with the very same inputs."""
     come = defaultdict[str, list[int]](list)
     for row in changes.added.tolist():
         come[repr(sorted((rows[row].imported or {}).items()))].append(row)
     found = {}
-    for place in _vanished(project, changes.missing.tolist()):
+    for place in gone:
         old = _as_imported(project.planned[place])
         alike = come[repr(sorted(old.inputs.items()))]
         if len(alike) == 1 and len(old.inputs) > 1:
@@ -174,8 +196,11 @@ def _renamed(project: Project, rows: Sequence[PlannedProject], changes: Changes)
     return found
 
 
-def merge_planned(project: Project, table: Table, rulings: Rulings) -> Review:
-    """Projects that the user deleted, or that have finished since, are not planned again."""
+def merge_planned(project: Project, table: Table, rulings: Rulings, *, is_whole: bool = False) -> Review:
+    """Projects that the user deleted, or that have finished since, are not planned again.
+
+    `is_whole` says that every imported plan came from an earlier state of this table.
+    """
     cases, stated = project.cases, read_stated(project, table)
     rows, title = _rows_of(cases, table, stated), _title(cases, table) or " Project"
     if not any(one.inputs or one.judgement for one in rows):
@@ -189,7 +214,8 @@ def merge_planned(project: Project, table: Table, rulings: Rulings) -> Review:
     )
     new, identity = _frame(rows, title, columns), Identity(title, are_guesses=True)
     changes = find_changes(known, new, identity, rulings)
-    if renamed := _renamed(project, rows, changes):
+    left = _vanished(project, changes, is_whole=is_whole)
+    if renamed := _renamed(project, rows, changes, left) | _with_same_key(project, rows, changes, left):
         changes = find_changes(known, new, identity, replace(rulings, matches={**renamed, **rulings.matches}))
     after, back = _updated(project, rows, changes, title), changes.gone_of[~changes.is_left_out]
     for place in sorted(rulings.removed.intersection(changes.missing.tolist()), reverse=True):
@@ -209,6 +235,8 @@ def merge_planned(project: Project, table: Table, rulings: Rulings) -> Review:
         stated.columns
     )
     vanished = tuple(
-        one for one in _vanished(project, changes.missing.tolist()) if one not in rulings.removed
+        one
+        for one in _vanished(project, changes, is_whole=is_whole)
+        if one not in rulings.removed and project.planned[one].is_counted
     )
     return Review(after, changes, title, rulings, {}, (*notes, *stated.notes), vanished=vanished)

@@ -30,7 +30,7 @@ def refresh(project: Project, project_file: Path | None, progress: Progress = SI
             )
         except InputError:  # the dialog says why, and offers the reading options
             return Refresh(files, None, tuple(drafts))
-        lacks_effort = destination is Destination.HISTORY and not draft.preview.target_column
+        lacks_effort = destination is Destination.HISTORY and draft.lacks_effort
         if draft.table.questions or lacks_effort or (draft.review and draft.review.cautions):
             return Refresh(files, None, tuple(drafts))
         drafts.append(draft)
@@ -43,20 +43,25 @@ def _with_parts(path: Path, source: Source, project_file: Path | None) -> Origin
     return Origin.read(path).joined_by(list(map(Origin.read, parts)))
 
 
+def _latest_history(project: Project) -> list[Source]:
+    """The latest list of the work, and then its timesheets: those that came after it, or else the latest."""
+    past = [one for one in project.sources if one.holds is Holds.HISTORY]
+    lists = [place for place, one in enumerate(past) if not one.is_timesheet]
+    if not lists:
+        return past[-1:]
+    latest, *later = past[lists[-1] :]
+    return [latest, *(later or [one for one in past if one.is_timesheet][-1:])]
+
+
 def files_to_refresh(project: Project, project_file: Path | None) -> list[tuple[Origin, Destination]]:
     """The latest of each kind, since an older file would bring back older values.
 
     Planned work that is no longer there is passed over, as its file is often a passing one.
     """
     history, planned = project.latest_source(Holds.HISTORY), project.latest_source(Holds.PLANNED)
-    # A timesheet says nothing of what is finished, and a list that goes with one says nothing of the time.
-    past = [one for one in project.sources if one.holds is Holds.HISTORY]
-    other = next(
-        (one for one in reversed(past) if history and one.is_timesheet != history.is_timesheet), None
-    )
     found = [
         (_with_parts(path, one, project_file), Destination(one.holds))
-        for one in (other, history, planned)
+        for one in (*_latest_history(project), planned)
         if one and (path := one.locate(project_file))
     ]
     if lost := (history if history and not history.locate(project_file) else None if found else planned):

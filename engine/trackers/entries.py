@@ -93,7 +93,9 @@ def holds_entries(grid: Grid, options: ReadOptions, *, is_expected: bool = False
     sizes = [name for name in grid.columns if naming.is_size(name) or naming.is_forecast(name)]
     if any(pd.Series(grid.keys(name)).groupby(keys).nunique().gt(1).mean() > 0.3 for name in sizes):
         return False  # each row was sized by itself
-    if has_signs or (fields.first("entry_person") and key in fields.all("entry_issue") and repeats):
+    if has_signs or (
+        fields.first("entry_person") and key in fields.all("entry_issue") and (repeats or is_expected)
+    ):
         return True
     lengths = grid.read(time, Kind.NUMBER, options, asks=False)
     is_short = lengths.values.quantile(0.9) <= (24 * 60 if "minut" in time.casefold() else 24)

@@ -229,7 +229,9 @@ def _are_entries(
         return True
     cases = purpose.cases
     is_like_the_cases = cases and not purpose.booked.are_cases and set(grid.columns) <= set(cases.frame)
-    return not is_like_the_cases and holds_entries(grid, options, is_expected=not is_alone)
+    # A short timesheet may name each piece of work only once, and then looks like a list of its own.
+    is_expected = not is_alone or bool(purpose.booked.timesheets) or bool(cases and cases.fields.are_of_items)
+    return not is_like_the_cases and holds_entries(grid, options, is_expected=is_expected)
 
 
 def belong_together(parts: Sequence[Sequence[Sheet]], options: ReadOptions) -> bool:

@@ -230,7 +230,7 @@ class ImportDialog(FormDialog):
 
     def _show(self, found: tuple[Draft, pd.DataFrame | None]) -> None:
         draft, lines = found
-        if self._may_be_unrelated and not draft.preview.target_column:
+        if self._may_be_unrelated and draft.lacks_effort:
             self._may_be_unrelated = False
             self.destination.choose(Destination.NEW)
             return

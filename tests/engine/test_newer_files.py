@@ -1,5 +1,6 @@
 """Next month's file is not always last month's with more rows."""
 
+import re
 from datetime import date, timedelta
 
 import pytest
@@ -7,6 +8,7 @@ import xlsxwriter
 
 from engine.cases import editing, naming
 from engine.importing.changes import Rulings
+from engine.importing.draft import Decisions, Origin, make_draft
 from engine.importing.refresh import refresh
 from engine.project.actuals import record_actual
 from engine.storage.archive import decode_project, encode_project
@@ -147,3 +149,39 @@ def test_refresh_reads_the_export_although_a_timesheet_came_after_it(tmp_path):
     assert after.cases.effort[:25].sum() == pytest.approx(
         sum(max(4 + n % 7, 2 + n % 4 * 2 if n < 18 else 0) for n in range(25))
     )
+
+
+def test_a_plan_follows_its_key_and_the_whole_plan_may_lose_most_projects(tmp_path):
+    def keyed(text, first):
+        head, *rows = text.splitlines()
+        return "\n".join([f"Project ID,{head}", *(f"P-{first + 3 * n},{row}" for n, row in enumerate(rows))])
+
+    plans = written(tmp_path / "plans.csv", keyed(PLANS, 200))
+    project = project_from(plans, project_from(keyed(history(10), 100)), "planned")
+    written(plans, "Project ID,Project,Screens,Interfaces\nP-200,Portal,30,4\nP-203,Checkout,15,1\n")
+    draft = drafted(plans, project, "planned")
+    assert names(draft.project) == ["Portal", "Checkout", "Wallet", "Scanner"]
+    assert draft.review.vanished == (2, 3)
+
+
+def test_a_second_timesheet_adds_no_item_and_a_list_without_hours_still_belongs(tmp_path):
+    def numbered(text):  # from 1, as a counter would be
+        return re.sub(r"\b7(\d\d)\b", lambda found: f"SHOP-{int(found[1]) + 1}", text)
+
+    items = written(tmp_path / "items.csv", "Issue " + numbered(export(40, hours=False)))
+    first = written(tmp_path / "a.csv", numbered(timesheet("A", range(35))))
+    project = make_draft(Origin.read_all([items, first])[0], Decisions(), None).project
+    around = (
+        f"{day(n + k)},B,SHOP-{n + 1},{(n / 4 + 1) / 2}"
+        for n in range(35)
+        for k in ((0, 4) if n % 4 else (1, 4))
+    )
+    second = "\n".join(["Date,User,Work item,Hours", *around])
+    project = project_from(second, project)
+    assert len(project.cases) == 40
+    assert project.cases.effort[:35].tolist() == [2 + n % 4 * 2 + n / 4 + 1 for n in range(35)]
+    assert not drafted("Issue " + numbered(export(45, hours=False)), project).lacks_effort
+    third = "\n".join(
+        ["Date,User,Work item,Hours,Location", *(f"{day(50)},C,SHOP-{n},1,Home" for n in (1, 2, 3))]
+    )
+    assert project_from(third, project).cases.effort[:35].sum() == project.cases.effort[:35].sum() + 3
