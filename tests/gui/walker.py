@@ -74,6 +74,9 @@ class Walker:
     def step(self):
         if self.dialogs():
             self.answer_a_dialog()
+        elif not len(self.user.document.cases):  # every row was deleted, which leaves little to do
+            self.tab(CASES).add_row.click()
+            self.refresh_with_a_newer_file()
         else:
             getattr(self, self.random.choices(list(WEIGHTS), WEIGHTS.values())[0])()
 
@@ -178,6 +181,7 @@ class Walker:
         table = self.tab(CASES).table
         table.search.clear()
         model = table.source
+        assert model.rowCount() == len(self.user.document.cases)
         model.setData(
             model.index(self.random.randrange(model.rowCount()), self.random.randrange(model.columnCount())),
             self.pick(TEXTS),
