@@ -127,6 +127,8 @@ class ColumnPanel(Card):
         self.view.setWordWrap(True)
         self.view.horizontalHeader().sectionResized.connect(self._wrap_names)
         self._model.modelReset.connect(self._wrap_names)
+        # Sorting drops the selection without a word.
+        self._model.modelReset.connect(lambda: self._model.names and self._show_selection())
         self._model.filled.connect(self._wrap_names)
 
     @property

@@ -1,3 +1,4 @@
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from engine.cases.schema import Role
@@ -108,3 +109,11 @@ def test_filters_and_the_isbsg_preset_count_what_is_left(user):
     dialog.ok.click()
     assert counts[:2] == [600, frame["Data Quality Rating"].isin(["A", "B"]).sum()]
     assert (len(user.document.cases.filters), user.document.cases.usable.sum()) == (7, counts[-1])
+
+
+def test_sorting_the_columns_leaves_no_role_to_choose_for_none_of_them(user):
+    panel = opened(user, CLEAN).columns
+    panel.select("Size")
+    assert panel.role.isEnabled()
+    panel.view.sortByColumn(0, Qt.SortOrder.DescendingOrder)
+    assert panel.role.isEnabled() == bool(panel.selected)
