@@ -128,7 +128,7 @@ class ColumnPanel(Card):
         self.view.horizontalHeader().sectionResized.connect(self._wrap_names)
         self._model.modelReset.connect(self._wrap_names)
         # Sorting drops the selection without a word.
-        self._model.modelReset.connect(lambda: self._model.names and self._show_selection())
+        self._model.modelReset.connect(lambda: self._show_selection() if self._model.names else None)
         self._model.filled.connect(self._wrap_names)
 
     @property
