@@ -13,6 +13,7 @@ from engine import read_table
 from engine.cases.casebase import CaseBase, included
 from engine.cases.importing import import_cases
 from engine.cases.schema import Column, Role
+from engine.evaluation.plans import ARMS, ablation_arm
 from engine.importing.draft import Decisions, Destination, Origin, make_draft
 from engine.tables.labels import as_text
 from engine.tables.options import Kind, ReadOptions
@@ -105,6 +106,10 @@ def full_of_ties(count, width, seed):
     for name in features.columns[2::3]:
         features[name] = features[name].astype("category")
     return features, random.integers(1, 40, count).astype(float)
+
+
+def ablation_arms(*settings):
+    return {name: ablation_arm(name, *settings) for name in ARMS}
 
 
 def as_cases(features, effort, **ignored):

@@ -37,10 +37,6 @@ def ablation_arm(name: str, family: Family = "lightgbm", multiple: int = 3, **ch
     return recipe.changed(local_family=family, **changes)
 
 
-def ablation_arms(family: Family = "lightgbm", multiple: int = 3, **changes: Any) -> dict[str, Recipe]:
-    return {name: ablation_arm(name, family, multiple, **changes) for name in ARMS}
-
-
 def find_arms(recipes: Mapping[str, Recipe]) -> tuple[str, ...]:
     """The names of four recipes that differ only in having SHAP weights, Mixup, both or neither, as in `ARMS`."""
 

@@ -15,17 +15,27 @@ from sklearn.model_selection import cross_val_predict
 
 from engine import make_estimator
 from engine.augmentation.mixup import mix_up
-from engine.evaluation.plans import SHAP_MIXUP_PAPER, ablation_arms
+from engine.evaluation.plans import SHAP_MIXUP_PAPER
 from engine.evaluation.splits import make_splits
 from engine.evaluation.trials import run_trials
 from engine.features.design import Design
 from engine.learners.families import LIGHTGBM
 from tests.benchmarks.harness import TARGETS, figure, in_new_process, timed
-from tests.data import DATA, as_cases, drafted, imported, project_from, projects, suite, suite_set
+from tests.data import (
+    DATA,
+    ablation_arms,
+    as_cases,
+    drafted,
+    imported,
+    project_from,
+    projects,
+    suite,
+    suite_set,
+)
 
 WEIGHTS_AND_MIXUP = """
 from engine import make_estimator
-from tests.data import drafted, project_from, imported
+from tests.data import ablation_arms, drafted, project_from, imported
 training = imported("CESAW_task_fact.csv").training
 make_estimator("shap-mixup").fit(training.features, training.effort).predict(training.features[:5])
 """

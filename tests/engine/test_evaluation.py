@@ -9,7 +9,7 @@ from engine.cases.schema import Role
 from engine.evaluation.drift import check_drift
 from engine.evaluation.evaluation import evaluate
 from engine.evaluation.own_estimates import CALIBRATED, OWN
-from engine.evaluation.plans import EvaluationPlan, ablation_arms
+from engine.evaluation.plans import EvaluationPlan
 from engine.evaluation.scores import ablation_gains, rank_trials, verdict
 from engine.evaluation.significance import holm, signed_rank_test
 from engine.evaluation.splits import Protocol, make_splits
@@ -19,7 +19,7 @@ from engine.features.history import History
 from engine.metrics import Metrics
 from engine.recipe import RECIPES, Mixup, Recipe
 from engine.runtime.progress import Progress
-from tests.data import as_cases, projects
+from tests.data import ablation_arms, as_cases, projects
 
 ONCE = Protocol(folds=3, repeats=1)
 EVERYTHING = METHODS | {

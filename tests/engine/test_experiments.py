@@ -11,12 +11,12 @@ from engine.evaluation.evaluation import evaluate
 from engine.evaluation.experiments import ExperimentName
 from engine.evaluation.experiments.experiment import DataSet, Study, Variant
 from engine.evaluation.experiments.presets import EXPERIMENTS
-from engine.evaluation.plans import SHAP_MIXUP_PAPER, ablation_arms, find_arms
+from engine.evaluation.plans import SHAP_MIXUP_PAPER, find_arms
 from engine.evaluation.splits import make_splits
 from engine.features.history import History
 from engine.features.space import Space
 from engine.recipe import RECIPES, SIMILARITIES, Weighting
-from tests.data import as_cases, projects
+from tests.data import ablation_arms, as_cases, projects
 
 TABLES = [projects(15, seed) for seed in (0, 1)]
 STUDY = Study(
