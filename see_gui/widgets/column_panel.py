@@ -3,7 +3,7 @@
 from typing import Any
 
 import pandas as pd
-from PySide6.QtCore import QItemSelectionModel, QRectF, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QRectF, Qt, Signal, SignalInstance
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -92,16 +92,14 @@ class ColumnPanel(Card):
         self._offers_direction = offers_direction
         self._model = _ColumnModel()
         self.view = TableView("Columns", self._model)
-        self.kind = Choice("Kind", KINDS, lambda kind: self.kind_chosen.emit(self.selected_names, kind))
-        self.role = Choice("Role", ROLES, lambda role: self.role_chosen.emit(self.selected_names, role))
+        self.kind = Choice("Kind", KINDS, lambda kind: self._choose(self.kind_chosen, kind))
+        self.role = Choice("Role", ROLES, lambda role: self._choose(self.role_chosen, role))
         self.kind.setToolTip(formats.tip("What sort of values the column holds."))
         self.role.setToolTip(
             formats.tip("What the column is used for. Only features are compared between projects.")
         )
         self.direction = Choice(
-            "Direction",
-            DIRECTIONS,
-            lambda direction: self.direction_chosen.emit(self.selected_names, direction),
+            "Direction", DIRECTIONS, lambda direction: self._choose(self.direction_chosen, direction)
         )
         self.direction.setToolTip(formats.tip(DIRECTION_TIP))
         self.direction.setPlaceholderText("Direction")
@@ -128,8 +126,9 @@ class ColumnPanel(Card):
         self.view.horizontalHeader().sectionResized.connect(self._wrap_names)
         self._model.modelReset.connect(self._wrap_names)
         # Sorting drops the selection without a word.
-        self._model.modelReset.connect(lambda: self._show_selection() if self._model.names else None)
+        self._model.modelReset.connect(self._show_selection)
         self._model.filled.connect(self._wrap_names)
+        self._show_selection()
 
     @property
     def selected(self) -> list[Column]:
@@ -138,6 +137,11 @@ class ColumnPanel(Card):
     @property
     def selected_names(self) -> list[str]:
         return [column.name for column in self.selected]
+
+    def _choose(self, chosen: SignalInstance, value: object) -> None:
+        """A list can still be open when a new reading of the table takes the selection away."""
+        if names := self.selected_names:
+            chosen.emit(names, value)
 
     def set_cases(self, cases: CaseBase) -> None:
         self._model.set_cases(cases)
@@ -184,7 +188,10 @@ class ColumnPanel(Card):
             if columns
             else "Select one or more columns to change them."
         )
-        reason = columns[0].reason if len(columns) == 1 else many
-        show_text(self.reason, formats.with_readable_names(reason, self._model.cases.frame))
-        self.overrule.setVisible(len(columns) == 1 and columns[0].role in (Role.AFTERWARDS, Role.IGNORED))
+        is_one = len(columns) == 1
+        show_text(
+            self.reason,
+            formats.with_readable_names(columns[0].reason, self._model.cases.frame) if is_one else many,
+        )
+        self.overrule.setVisible(is_one and columns[0].role in (Role.AFTERWARDS, Role.IGNORED))
         self.selection_changed.emit()

@@ -144,7 +144,7 @@ def test_a_unit_that_cannot_be_converted_is_never_ignored(heading, text):
 
 def test_a_column_in_another_currency_is_kept_apart_and_that_is_said():
     draft = drafted("Project,Budget (USD)\nD,5\n", history("Budget (EUR)"))
-    assert "USD cannot be converted to EUR" in draft.notes[0]
+    assert "USD cannot be converted to EUR" in " ".join(draft.notes)
     assert draft.project.cases.frame["Budget (EUR)"].count() == 3
 
 

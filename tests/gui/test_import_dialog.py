@@ -117,3 +117,10 @@ def test_sorting_the_columns_leaves_no_role_to_choose_for_none_of_them(user):
     assert panel.role.isEnabled()
     panel.view.sortByColumn(0, Qt.SortOrder.DescendingOrder)
     assert panel.role.isEnabled() == bool(panel.selected)
+
+
+def test_a_table_that_cannot_be_read_offers_no_role_and_takes_none(user):
+    dialog = opened(user, 'Size,Effort\n"1,2\n')
+    assert (dialog.draft, dialog.columns.role.isEnabled()) == (None, False)
+    dialog.columns.role.choose(Role.EFFORT)
+    assert dialog.decisions.effort is None
