@@ -19,6 +19,8 @@ from engine.units import parse_unit, rounded, split_heading
 if TYPE_CHECKING:
     from engine.project.project import Project
 
+GROUPED_FROM = 10_000  # years and serial numbers look wrong with a thousands mark
+
 
 def _localised(text: str) -> str:
     locale = QLocale()
@@ -124,8 +126,7 @@ def cell(value: object) -> str:
     if value is None or value != value:
         return ""
     if isinstance(value, float):
-        # Years and serial numbers look wrong with a thousands mark.
-        return number(value, grouped=abs(value) >= 10_000)
+        return number(value, grouped=abs(value) >= GROUPED_FROM)
     if isinstance(value, date):
         locale = QLocale()
         pattern = (

@@ -42,6 +42,7 @@ class FrameModel(QAbstractTableModel):
         self.names: list[str] = []
         self.order = np.empty(0, dtype=int)  # the frame's row for each row shown
         self._arrays: dict[int, Any] = {}
+        self._plain_writers: dict[int, Callable[[Any], str]] = {}
         self._alignments: list[int] = []
         self._sorting: tuple[str, bool] | None = None
         self._wanted = ""
@@ -52,7 +53,7 @@ class FrameModel(QAbstractTableModel):
         is_same_shape = names == self.names and len(frame) == len(self.frame)
         if not is_same_shape:
             self.beginResetModel()
-        self.frame, self.names, self._arrays = frame, names, {}
+        self.frame, self.names, self._arrays, self._plain_writers = frame, names, {}, {}
         self._alignments = [_RIGHT if dtype.kind in "fiu" else _LEFT for dtype in frame.dtypes]
         if not is_same_shape:
             self.order = self._arranged()
@@ -119,11 +120,13 @@ class FrameModel(QAbstractTableModel):
         return self._array(index.column())[self.order[index.row()]]
 
     def _written(self, column: int, value: Any) -> str:
-        return (
-            ""
-            if value is None or value != value
-            else self.writers.get(self.names[column], formats.cell)(value)
-        )
+        if value is None or value != value:
+            return ""
+        if column not in self._plain_writers:  # one column never mixes 1770 with 17,700
+            values = self._array(column)
+            is_large = values.dtype == float and (np.abs(values) >= formats.GROUPED_FROM).any()
+            self._plain_writers[column] = formats.number if is_large else formats.cell
+        return self.writers.get(self.names[column], self._plain_writers[column])(value)
 
     def text(self, index: Index) -> str:
         return self._written(index.column(), self.value(index))

@@ -99,3 +99,8 @@ class PinnedColumns(QObject):
             start = table.columnViewportPosition(column)
             beyond = start + table.columnWidth(column) - (table.viewport().width() - self.margins[1])
             bar.setValue(bar.value() + min(start - self.margins[0], max(beyond, 0)))
+            # Half a number reads as another number, so the column at the edge goes under whole.
+            edge = table.columnAt(self.margins[0])
+            if beyond > 0 and 0 <= edge < column and table.columnViewportPosition(edge) < self.margins[0]:
+                shown = table.columnViewportPosition(edge) + table.columnWidth(edge) - self.margins[0]
+                bar.setValue(bar.value() + shown)

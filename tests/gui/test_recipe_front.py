@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 from engine import read_table
 from engine.recipe import RECIPES
 from see_gui.core import formats
+from see_gui.tabs.case_base.tab import CaseBaseTab
 from see_gui.tabs.estimation.tab import EstimationTab
 from see_gui.tabs.selection.tab import SelectionTab
 
@@ -78,3 +79,16 @@ def test_two_points_are_compared_and_the_chart_zooms_with_its_labels_apart(examp
     example.settle()
     assert view.card.title.text() == "1 input, your own"
     assert chart.current.error > points[0].error
+
+
+def test_the_pinned_names_leave_no_share_half_covered(example, view):
+    grid = view.grid
+    example.settle()
+    edge, start = grid.columnWidth(0), grid.columnViewportPosition(2)
+    assert start >= edge or start + grid.columnWidth(2) <= edge
+
+
+def test_a_column_groups_all_its_thousands_or_none(example):
+    table = example.tab(CaseBaseTab).table.source
+    shown = {name: table.sample(table.names.index(name), 2) for name in ("Effort (hours)", "Function points")}
+    assert (shown["Effort (hours)"][1], shown["Function points"][-1]) == ("1,770", "1159")
