@@ -189,14 +189,15 @@ def _date_roles(cases: CaseBase, others: list[Column]) -> dict[str, tuple[Role, 
         values = cases.frame[column.name]
         return _is_whole(values) and bool(50 < values.median() < 2100)
 
-    def preference(column: Column) -> tuple[bool, bool, bool, bool, str]:
-        name = column.name
-        is_sparse = cases.frame[name].count() < 0.9 * len(cases)
+    def preference(column: Column) -> tuple[object, ...]:
+        name, values = column.name, cases.frame[column.name].dropna()
         return (
-            is_sparse,
+            len(values) < 0.9 * len(cases),
             naming.is_forecast(name),
             naming.is_ending(name),
             column.kind is not Kind.DATE,
+            not mentions(name, "beginning"),
+            values.astype("int64").median(),  # of two dates whose names say nothing, the later is no start
             name.casefold(),
         )
 

@@ -93,6 +93,26 @@ def test_a_recorded_actual_counts_once_when_the_file_brings_it_with_other_figure
     assert (len(cases), cases.frame["Screens"].iloc[-1]) == (11, 41)
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "role"),
+    [
+        ("Start", "Accepted on", "duration"),
+        ("Start", "Close date", "duration"),
+        ("Start", "Done", "duration"),
+        ("Beginn", "Abnahmedatum", "duration"),
+        ("Start", "Gate 5", "ignored"),
+        ("Ordered", "Gate 5", "ignored"),
+    ],
+)
+def test_the_later_of_two_dates_is_never_taken_for_the_start(first, second, role):
+    rows = (
+        f"{name},{10 + 7 * n % 23},{90 + n * n * 37 % 200},{day(30 * n + 40 + n * n % 17)},{day(30 * n)}"
+        for n, name in enumerate(NAMES)
+    )
+    cases = project_from("\n".join([f"Project,Screens,Effort (hours),{second},{first}", *rows])).cases
+    assert (cases.column(first).role.value, cases.column(second).role.value) == ("date", role)
+
+
 def test_a_go_live_is_an_end_and_an_iteration_path_is_no_feature():
     assert list(map(naming.is_ending, ["Go-live", "Planned go-live"])) == [True, False]
     lines = export(30).splitlines()
