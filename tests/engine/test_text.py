@@ -84,6 +84,15 @@ def test_the_order_of_rows_and_a_pickle_change_nothing():
     assert pickle.loads(pickle.dumps(model)).predict(new) == pytest.approx(model.predict(new))
 
 
+@pytest.mark.parametrize("method", ["recommended", "analogy", "forest"])
+def test_a_pickle_holds_no_text_that_was_only_estimated(method):
+    model = make_estimator(method).fit(*tasks(60, 0))
+    new = pd.DataFrame({"title": ["Migrate database for the Zanzibar takeover"], "size": 8.0})
+    before, saved = model.predict(new), pickle.dumps(model)
+    assert b"zanzibar" not in saved.lower()
+    assert pickle.loads(saved).predict(new) == pytest.approx(before)
+
+
 @pytest.mark.parametrize(
     "method", ["recommended", "analogy", "mase", "shap-mixup", "forest", "atlm", "lp4ee"]
 )

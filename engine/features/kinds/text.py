@@ -187,6 +187,10 @@ class Text(Feature):
         with _LOCK:
             return _IN_USE.setdefault((name, digest), cls(name, digest, texts))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A saved estimator must not give away what it has been asked."""
+        return vars(self) | {"others": {}}
+
     @cached_property
     def _codes(self) -> dict[str, int]:
         return {text: code for code, text in enumerate(self.texts)}
