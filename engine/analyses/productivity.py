@@ -10,9 +10,8 @@ import pandas as pd
 from engine.cases.casebase import CaseBase
 from engine.cases.descriptions import size_columns
 from engine.cases.leaks import rank_correlation
-from engine.cases.schema import Column, Role
+from engine.cases.schema import Column
 from engine.errors import InputError, quoted
-from engine.runtime.arrays import Floats
 from engine.tables.labels import as_text, split_labels
 from engine.tables.options import Kind
 
@@ -65,22 +64,17 @@ class Productivity:
         return (rates[0], rates[-1]) if len(rates) > 1 else None
 
 
-def _is_flag(values: Floats) -> bool:
-    """The first few rows rule most columns out."""
-    return all(len(pd.unique(part[~np.isnan(part)])) <= _FLAG_VALUES for part in (values[:50], values))
+def _flags(numbers: pd.DataFrame) -> list[str]:
+    """The columns with few different values."""
+    steps = np.diff(np.sort(numbers.to_numpy(float), axis=0), axis=0)
+    return list(numbers.columns[(steps > 0).sum(axis=0) < _FLAG_VALUES])
 
 
 def groupings(cases: CaseBase) -> list[Column]:
-    return [
-        one
-        for one in cases.columns
-        if one.kind.has_levels
-        or (
-            one.role is Role.FEATURE
-            and one.kind is Kind.NUMBER
-            and _is_flag(cases.frame[one.name].to_numpy(dtype=float))
-        )
-    ]
+    numbers = [one.name for one in cases.features if one.kind is Kind.NUMBER]
+    likely = _flags(cases.frame.head(50)[numbers])  # the first few rows rule most columns out
+    flags = set(_flags(cases.frame[likely]))
+    return [one for one in cases.columns if one.kind.has_levels or one.name in flags]
 
 
 def _rates(projects: pd.DataFrame, *keys: str) -> list[Rate]:

@@ -339,6 +339,10 @@ class CaseBase:
             digest.update(msgspec.json.encode(self.directions))
         return digest.hexdigest()[:16]
 
+    def prepare(self) -> None:
+        """Works out now what every view asks for first, so that a worker can spare the window the wait."""
+        _ = self.obstacle or self.fingerprint
+
     def digest_of(self, name: str) -> bytes:
         values = self.frame[name]
         if values.dtype == "str":

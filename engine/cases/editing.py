@@ -287,7 +287,8 @@ def set_direction(cases: CaseBase, names: Sequence[str], direction: Direction) -
 def set_unit(cases: CaseBase, name: str, unit: str) -> CaseBase:
     """Says what the numbers are in, and converts none of them."""
     known = as_unit(as_text(unit))
-    return _with(cases, changed(cases.column(name), unit=known.name if known else ""))
+    column = changed(cases.column(name), unit=known.name if known else "")
+    return cases if column == cases.column(name) else _with(cases, column)
 
 
 def set_levels(

@@ -1,5 +1,7 @@
 """What a column's name says about its role. The words themselves are in `engine.vocabulary`."""
 
+from functools import lru_cache
+
 from engine.cases.reasons import Reason
 from engine.units import TIME, Clock, split_heading
 from engine.vocabulary import ends_with, mentions, names_identifier, says_only, terms
@@ -89,6 +91,7 @@ def is_own_cost_estimate(name: str) -> bool:
     )
 
 
+@lru_cache(maxsize=4_096)
 def effort_likeness(name: str) -> float:
     """How much a name sounds like the recorded effort; 0 if not at all."""
     if (

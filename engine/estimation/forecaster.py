@@ -54,13 +54,15 @@ class Forecaster:
     rough_calibration: Calibration | None = None  # to show meanwhile. Nothing that is kept comes from it
 
     @classmethod
-    def fit(cls, project: Project, progress: Progress = SILENT, memo: Memo | None = None) -> Forecaster:
-        """Its partial result can already estimate, but without ranges."""
+    def without_ranges(
+        cls, project: Project, progress: Progress = SILENT, memo: Memo | None = None
+    ) -> Forecaster:
+        """Gives the same figures as `fit`, which spends most of its time on the ranges."""
         history = project.cases.history
-        stages = Stages(project.recipe, history, project.seed, progress.part(0, 0.3), memo or Memo())
+        stages = Stages(project.recipe, history, project.seed, progress, memo or Memo())
         pipeline = assemble(stages)
         novelty = Novelty(stages.real, pipeline.weights, project.recipe.scaling, project.seed)
-        first = cls(
+        return cls(
             project.input_digest(project.recipe),
             history,
             pipeline,
@@ -69,11 +71,19 @@ class Forecaster:
             stages.linear_trend.order,
             tuple(_findings(history, pipeline)),
         )
+
+    @classmethod
+    def fit(cls, project: Project, progress: Progress = SILENT, memo: Memo | None = None) -> Forecaster:
+        """Its partial result can already estimate, but without ranges."""
+        memo = memo or Memo()
+        first = cls.without_ranges(project, progress.part(0, 0.3), memo)
         progress.partial(first)
         testing = progress.part(
             0.3, 1, lambda rough: progress.partial(replace(first, rough_calibration=rough))
         )
-        calibration = calibrate_method(project.recipe, project.seed, history, pipeline, testing, stages.memo)
+        calibration = calibrate_method(
+            project.recipe, project.seed, first.history, first.pipeline, testing, memo
+        )
         return replace(first, calibration=calibration)
 
     def checked_for_drift(self, project: Project, progress: Progress = SILENT) -> Forecaster:

@@ -35,7 +35,7 @@ def _estimates(project: Project, progress: Progress) -> dict[str, float]:
     stored = {one.name: estimate.effort for one in planned if (estimate := project.current_estimate(one))}
     if len(stored) == len(planned):
         return stored
-    forecaster = Forecaster.fit(project, progress.part(0, 1))
+    forecaster = Forecaster.without_ranges(project, progress.part(0, 1))
     return dict(
         zip((one.name for one in planned), forecaster.efforts(project, planned, progress), strict=True)
     )

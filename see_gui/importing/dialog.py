@@ -70,6 +70,7 @@ def _draft(
     origin: Origin, decisions: Decisions, project: Project | None, progress: Progress
 ) -> tuple[Draft, pd.DataFrame | None]:
     draft = make_draft(origin, decisions, project, progress)
+    draft.project.cases.prepare()
     return draft, draft.review.lines() if draft.review else None
 
 

@@ -33,7 +33,9 @@ def recent_projects() -> list[Path]:
 def _read_project(path: Path) -> tuple[Project, str]:
     from engine.storage.archive import read_project
 
-    return read_project(path)
+    project, digest = read_project(path)
+    project.cases.prepare()
+    return project, digest
 
 
 def _write_unless_changed(project: Project, path: Path, expected: str | None) -> str | None:

@@ -118,6 +118,8 @@ class ImportCommands(QObject):
 
         def read(progress: Progress) -> Refresh:
             found: Refresh = lazy_import("engine.importing.refresh").refresh(project, document.path, progress)
+            if found.drafts:
+                found.drafts[-1].project.cases.prepare()
             return found
 
         self._window.load("Refreshing", read, done)

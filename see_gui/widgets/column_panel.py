@@ -123,7 +123,7 @@ class ColumnPanel(Card):
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.view.selectionModel().selectionChanged.connect(self._show_selection)
         self.view.setWordWrap(True)
-        self.view.horizontalHeader().sectionResized.connect(self._wrap_names)
+        self.view.horizontalHeader().sectionResized.connect(self._fit_names)
         self._model.modelReset.connect(self._wrap_names)
         # Sorting drops the selection without a word.
         self._model.modelReset.connect(self._show_selection)
@@ -151,6 +151,10 @@ class ColumnPanel(Card):
         if len(cases.columns) > 40:
             self.view.search.show()
         self._show_selection()
+
+    def _fit_names(self, resized: int) -> None:
+        if resized == 0:
+            self._wrap_names()
 
     def _wrap_names(self) -> None:
         """Names often differ only in their last word, so a long one gets a second line."""

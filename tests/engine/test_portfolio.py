@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace as changed
 from scipy.stats import norm
 
-from engine.analyses.productivity import productivity
+from engine.analyses.productivity import groupings, productivity
 from engine.cases import editing
 from engine.cases.targets import EFFORT
 from engine.estimation.backlog import Backlog, Throughput
@@ -201,3 +201,20 @@ def test_productivity_by_year_and_category(precedent, tmp_path):
 def test_the_cost_of_a_function_point_fell_in_ebspm():
     found = productivity(imported("ebspm.xlsx", "Actual_cost_EUR"))
     assert (found.turn.median, found.ends[1].median) == pytest.approx((3800, 1000), rel=0.02)
+
+
+def test_a_number_with_few_values_can_serve_as_a_category():
+    row = np.arange(80)
+    table = pd.DataFrame(
+        {
+            "Size": 10 + row,
+            "Six": np.where(row % 11, row % 6, np.nan),
+            "Seven": row % 7,
+            "Late": np.where(row < 60, row % 2, row % 13),
+            "Platform": np.where(row % 3, "Web", "Core"),
+            "Hours": 100 + row * 37 % 61,
+        }
+    )
+    cases = project_from(table.to_csv(index=False)).cases
+    assert [one.name for one in cases.features] == ["Size", "Six", "Seven", "Late", "Platform"]
+    assert [one.name for one in groupings(cases)] == ["Six", "Platform"]

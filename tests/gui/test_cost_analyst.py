@@ -30,6 +30,7 @@ from see_gui.report.writing import as_html
 from see_gui.tabs.case_base.tab import CaseBaseTab
 from see_gui.tabs.estimation.tab import EstimationTab
 from tests.data import project_from
+from tests.gui.views import estimate_view
 
 LANGUAGE, SIZE, LEGACY = "Primary_programming_language", "Functional_size", "Replaces_a_legacy_application"
 PRICES = {2015 + n: 100 * 1.1**n for n in range(8)}
@@ -124,7 +125,7 @@ def test_charts_name_things_in_words_and_no_label_runs_into_another(user):
 
 def test_no_number_in_a_table_is_cut_off_when_the_figures_grow(user):
     tab = opened(user, planned(60))
-    table = tab.main.analogues.view
+    table = estimate_view(tab).analogues.view
     tab.planned_list.select(2)
     user.settle()
     column = table.source.names.index("Adjusted")
@@ -199,7 +200,7 @@ def test_an_index_that_starts_late_says_what_it_leaves_out(user):
     user.dialog().ok.click()
     user.settle()
     assert "leave out 30 past projects" in user.window.banner.text
-    assert "at the prices of 2022" in tab.main.headline.basis.text()
+    assert "at the prices of 2022" in estimate_view(tab).headline.basis.text()
 
 
 def test_a_scenario_is_compared_with_the_estimate_and_not_with_its_override(user):

@@ -15,6 +15,7 @@ from engine.storage.archive import open_project
 from see_gui.shell.error_handler import ErrorHandler
 from see_gui.shell.workspace import TABS
 from see_gui.tabs.estimation.tab import EstimationTab
+from tests.gui.views import estimate_view
 
 
 def answer(user, text):
@@ -33,7 +34,7 @@ def test_days_that_are_typed_are_the_projects_own_working_days(example):
 
 def test_estimate_exclude_commit_report_reopen_record_and_retrieve(example, launch, tmp_path):
     tab = example.tab(EstimationTab)
-    model, before = tab.main.analogues.view.source, tab.estimate
+    model, before = estimate_view(tab).analogues.view.source, tab.estimate
     excluded = model.frame["Analogue"][0]
     model.setData(model.index(0, 0), Qt.CheckState.Unchecked)
     answer(example, "It was outsourced")
@@ -47,7 +48,7 @@ def test_estimate_exclude_commit_report_reopen_record_and_retrieve(example, laun
     example.menu("Save")
     report = (tmp_path / "basis.html").read_text(encoding="utf-8")
     assert f"{excluded} was left out as an analogue: It was outsourced" in report
-    assert tab.main.headline.number.text() in report
+    assert estimate_view(tab).headline.number.text() in report
     assert "synthetic example data" in report
     assert (report.count("<svg"), "<img" in report, "http" in report) == (5, False, False)
     assert 3 <= len(re.findall(rb"/Type /Page\b", (tmp_path / "basis.pdf").read_bytes())) <= 4
@@ -68,11 +69,11 @@ def test_estimate_exclude_commit_report_reopen_record_and_retrieve(example, laun
 
 def test_override_budget_line_comparison_and_scenarios(example, qtbot):
     tab = example.tab(EstimationTab)
-    curve, own = tab.main.curve, tab.estimate
+    curve, own = estimate_view(tab).curve, tab.estimate
     curve.budget_line.setValue(float(curve.x_axis.place(own.effort)))
     curve.budget_line.sigDragged.emit(curve.budget_line)
     assert curve.read_out.toPlainText().startswith("50% within")
-    tab.main.analogues.compare.click()
+    estimate_view(tab).analogues.compare.click()
     assert example.dialog().view.source.frame["This project"][0] == "420"
     example.dialog().accept()
     tab.revisions["Override the estimate…"]()
@@ -82,12 +83,12 @@ def test_override_budget_line_comparison_and_scenarios(example, qtbot):
     assert "Give a reason" in dialog.problem.text()
     dialog.reason.setText("New supplier")
     dialog.ok.click()
-    assert (tab.main.headline.number.text(), tab.estimate.effort) == ("9,000 hours", own.effort)
+    assert (estimate_view(tab).headline.number.text(), tab.estimate.effort) == ("9,000 hours", own.effort)
     tab.revisions["Units, cost and prices…"]()
     example.dialog().form.controls["hourly_rate"].setValue(100)
     example.dialog().currency.setText("EUR")
     example.dialog().ok.click()
-    assert "1,120 person-days or 56 person-months or 900,000 EUR" in tab.main.headline.basis.text()
+    assert "1,120 person-days or 56 person-months or 900,000 EUR" in estimate_view(tab).headline.basis.text()
     view = tab.pages.show_page("What if")
     view.add_scenario.click()
     example.settle()

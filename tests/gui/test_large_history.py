@@ -6,6 +6,7 @@ from engine.estimation.forecaster import Forecaster
 from see_gui.tabs.estimation import forecasting
 from see_gui.tabs.estimation.tab import EstimationTab
 from tests.data import projects
+from tests.gui.views import estimate_view
 
 
 def test_a_rough_range_shows_meanwhile_and_is_never_kept(user, qtbot, monkeypatch):
@@ -25,7 +26,7 @@ def test_a_rough_range_shows_meanwhile_and_is_never_kept(user, qtbot, monkeypatc
     user.dialog().ok.click()
     qtbot.waitUntil(lambda: user.window.workspace is not None, timeout=60_000)
     tab = user.window.workspace.show_tab(EstimationTab)
-    shown = tab.main.headline.figures.values["P80 budget"]
+    shown = estimate_view(tab).headline.figures.values["P80 budget"]
     try:
         qtbot.waitUntil(lambda: shown.text().startswith("about"), timeout=60_000)
         assert (tab.estimate.range, tab.commit.isEnabled(), tab.report.isEnabled()) == (None, False, False)

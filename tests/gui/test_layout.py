@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLabel
 from see_gui.tabs.case_base.tab import CaseBaseTab
 from see_gui.tabs.estimation.tab import EstimationTab
 from tests.data import ROOT
+from tests.gui.views import estimate_view
 
 
 def test_name_and_effort_stay_in_view_while_the_rest_scrolls(example):
@@ -45,10 +46,10 @@ def test_the_first_screen_invites_an_input_in_plain_words(user):
     user.import_file(user.write("h.csv", f"Functional_size,Legacy_system,Cost (EUR)\n{rows}"))
     tab = user.tab(EstimationTab)
     field = tab.form.fields["Legacy_system"]
-    assert (tab.main.reasons.is_empty, field.findChild(QLabel).text()) == (True, "Legacy system")
+    assert (estimate_view(tab).reasons.is_empty, field.findChild(QLabel).text()) == (True, "Legacy system")
     field.control.setCurrentText("Yes")
     user.settle()
-    assert (tab.main.reasons.is_empty, user.document.project.planned[0].inputs) == (
+    assert (estimate_view(tab).reasons.is_empty, user.document.project.planned[0].inputs) == (
         False,
         {"Legacy_system": 1},
     )

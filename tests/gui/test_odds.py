@@ -9,6 +9,7 @@ from engine.cases.schema import Role
 from engine.project.planned import Terms
 from see_gui.tabs.estimation.tab import EstimationTab
 from see_gui.tabs.evaluation.tab import EvaluationTab
+from tests.gui.views import estimate_view
 
 
 def retype(user, qtbot, field, text):
@@ -25,12 +26,12 @@ def page(user, title):
 
 def test_the_schedule_line_comes_and_goes_with_the_durations(example):
     tab = example.tab(EstimationTab)
-    schedule, outlook = tab.main.headline.schedule, tab.forecasting.outlook
+    schedule, outlook = estimate_view(tab).headline.schedule, tab.forecasting.outlook
     assert float(schedule.values["Duration"].text().removesuffix(" months")) == pytest.approx(
         outlook.duration.effort, rel=0.03
     )
     assert schedule.values["Average team"].text().endswith("people")
-    assert {"Year", "Size", "Duration"} <= set(tab.main.analogues.view.source.names)
+    assert {"Year", "Size", "Duration"} <= set(estimate_view(tab).analogues.view.source.names)
     example.document.edit_cases(
         "ignore", lambda cases: editing.set_role(cases, ["Duration (months)"], Role.IGNORED)
     )
@@ -116,7 +117,7 @@ def test_a_judgement_without_any_history(user, tmp_path):
     dialog.efforts[0].setText("500")
     dialog.ok.click()
     user.settle()
-    headline = tab.main.headline
+    headline = estimate_view(tab).headline
     assert (headline.kind.text(), headline.number.text()) == ("Your judgement (50/50)", "800 hours")
     assert headline.schedule.values["Duration"].text() == "3 months"
     tab.commit.click()

@@ -11,6 +11,7 @@ from see_gui.shell.workspace import TABS
 from see_gui.tabs.case_base.tab import CaseBaseTab
 from see_gui.tabs.estimation.tab import EstimationTab
 from tests.data import DATA, needs_data
+from tests.gui.views import estimate_view
 
 
 @pytest.mark.parametrize(
@@ -37,14 +38,14 @@ def test_import_estimate_save_quit_and_reopen(launch, qtbot, tmp_path, path, siz
         .predict({name: [320 if name == size else None] for name in features})
     )
     assert tab.estimate.effort == pytest.approx(expected[0])
-    assert float(tab.main.headline.number.text().split()[0].replace(",", "")) == pytest.approx(
+    assert float(estimate_view(tab).headline.number.text().split()[0].replace(",", "")) == pytest.approx(
         expected[0], rel=0.05
     )
-    assert sorted(tab.main.analogues.view.source.frame["Actual"]) == sorted(
+    assert sorted(estimate_view(tab).analogues.view.source.frame["Actual"]) == sorted(
         frame[effort][one.case] for one in tab.estimate.analogues
     )
 
-    before, shown = user.document.project, tab.main.headline.number.text()
+    before, shown = user.document.project, estimate_view(tab).headline.number.text()
     user.answers.extend(["Save", tmp_path / "Ours.precedent"])
     user.window.close()
     qtbot.waitUntil(lambda: not user.window.isVisible())
@@ -52,7 +53,7 @@ def test_import_estimate_save_quit_and_reopen(launch, qtbot, tmp_path, path, siz
     again = launch()
     again.window.start_screen.recent.itemAt(1).widget().click()
     tab = again.tab(EstimationTab)
-    assert (tab.form.fields[size].editor.text(), tab.main.headline.number.text()) == ("320", shown)
+    assert (tab.form.fields[size].editor.text(), estimate_view(tab).headline.number.text()) == ("320", shown)
     assert again.document.cases.frame.equals(before.cases.frame)
     assert again.document.project.results == before.results
     assert not again.window.isWindowModified()
@@ -73,7 +74,7 @@ def test_a_history_can_be_typed_and_pasted(user, qtbot):
     QApplication.clipboard().setText("Second\t20\t2\tWeb\tlow\t200\nThird\t30\t3\tweb\tHigh\t600\n")
     qtbot.keyClick(table, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
     user.window.workspace.strip.choice.choose(RECIPES["analogy"])
-    assert user.tab(EstimationTab).main.headline.number.text() == "300 hours"
+    assert estimate_view(user.tab(EstimationTab)).headline.number.text() == "300 hours"
 
 
 def test_a_pasted_table_with_names_replaces_the_blank_history_and_can_be_undone(user):
@@ -132,7 +133,7 @@ def test_an_estimate_is_never_current_once_its_inputs_changed(example):
     assert tab.estimate is None
     example.settle()
     assert tab.estimate.input_digest != first.input_digest
-    assert "higher than in any past project" in tab.main.headline.cautions.message.text()
+    assert "higher than in any past project" in estimate_view(tab).headline.cautions.message.text()
     tab.form.fields["Function points"].editor.setText("many")
     example.settle()
     assert "not a number" in tab.form.fields["Function points"].problem.text()
@@ -158,7 +159,7 @@ def test_numbers_follow_the_locale(example):
     tab.form.fields["Function points"].editor.setText("1.200")
     example.settle()
     assert tab.forecasting.planned.inputs["Function points"] == 1200
-    assert "." in tab.main.headline.number.text()
+    assert "." in estimate_view(tab).headline.number.text()
 
 
 def test_charts_follow_the_theme_live(example):

@@ -20,6 +20,7 @@ from see_gui.core.theme import APPEARANCES, theme
 from see_gui.shell.workspace import TABS
 from see_gui.tabs.selection.front_view import FrontView
 from see_gui.widgets.table import TableView
+from tests.gui.views import estimate_view
 
 CASES, SELECTION, AUGMENTATION, ESTIMATION, EVALUATION = TABS
 TEXTS = ["", "0", "7", "350", "-2", "1e9", "abc", "Java", "High", "10 to 90", "2020-01-01", "<b>"]
@@ -284,12 +285,13 @@ class Walker:
         project, tab = self.user.document.project, self.tab(self.window.workspace.current_tab)
         if (
             isinstance(tab, ESTIMATION)
-            and tab.main.isVisible()
-            and not tab.main.is_empty
-            and not tab.main.is_stale
+            and tab.pages.title == "Estimate"
+            and estimate_view(tab).isVisible()
+            and not estimate_view(tab).is_empty
+            and not estimate_view(tab).is_stale
         ):
             assert (
-                tab.main.drivers._estimate.drivers
+                estimate_view(tab).drivers._estimate.drivers
                 == project.current_estimate(tab.forecasting.planned).drivers
             )
         if isinstance(tab, EVALUATION) and tab.verdict.isVisible():

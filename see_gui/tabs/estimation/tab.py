@@ -55,11 +55,10 @@ class EstimationTab(Tab):
         )
         self._waiting: tuple[PlannedProject, Callable[[], None]] | None = None
         self.planned_list, self.form = PlannedList(context, forecasting), InputForm(self.document)
-        self.main = EstimateView(context, forecasting)
         self.pages = Pages(
             "Views",
             {
-                "Estimate": lambda: self.main,
+                "Estimate": partial(EstimateView, context, forecasting),
                 "What if": partial(WhatIfView, context, forecasting, self.planned_list.add_scenario),
                 "Odds": partial(OddsView, context, forecasting),
                 "Portfolio": partial(PortfolioView, context, forecasting),
@@ -112,9 +111,7 @@ class EstimationTab(Tab):
         )
         self.page.offer(self.judge)
         self.setLayout(column(self.page))
-        self.pages.show_page("Estimate")
-        if len(backlog_rows(self.document.cases)) > 1:
-            self.pages.show_page("Portfolio")
+        self.pages.show_page("Portfolio" if len(backlog_rows(self.document.cases)) > 1 else "Estimate")
         self.pages.shown.connect(self._refresh_if_visible)
         forecasting.changed.connect(self._refresh_if_visible)
         self.form.edited.connect(self._set_input)
