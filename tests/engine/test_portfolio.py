@@ -210,11 +210,11 @@ def test_a_number_with_few_values_can_serve_as_a_category():
             "Size": 10 + row,
             "Six": np.where(row % 11, row % 6, np.nan),
             "Seven": row % 7,
-            "Late": np.where(row < 60, row % 2, row % 13),
+            "Wider": np.where(row < 60, row % 2, row % 13),
             "Platform": np.where(row % 3, "Web", "Core"),
             "Hours": 100 + row * 37 % 61,
         }
     )
     cases = project_from(table.to_csv(index=False)).cases
-    assert [one.name for one in cases.features] == ["Size", "Six", "Seven", "Late", "Platform"]
+    assert [one.name for one in cases.features] == ["Size", "Six", "Seven", "Wider", "Platform"]
     assert [one.name for one in groupings(cases)] == ["Six", "Platform"]
