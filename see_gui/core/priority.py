@@ -13,13 +13,15 @@ from dataclasses import replace
 from engine.runtime.progress import Progress
 
 _LONGEST_PAUSE = 0.3  # seconds; the window may be waiting in a dialog, or for the worker itself
+# A thread that lets go of the GIL only for moments always wins it back, and the window never gets as far as its work.
+_REST, _LONGEST_TURN = 0.0003, 0.02  # seconds
 
 
 class _Turns:
     def __init__(self) -> None:
         self._is_free = threading.Event()
         self._is_free.set()
-        self._depth, self._since = 0, 0.0
+        self._depth, self._since, self._rested = 0, 0.0, 0.0
 
     @contextmanager
     def foreground(self) -> Iterator[None]:
@@ -38,6 +40,9 @@ class _Turns:
     def give_way(self) -> None:
         if not self._is_free.is_set():
             self._is_free.wait(self._since + _LONGEST_PAUSE - time.monotonic())
+        elif time.monotonic() - self._rested > _LONGEST_TURN:
+            time.sleep(_REST)
+            self._rested = time.monotonic()
 
 
 _TURNS = _Turns()
@@ -45,10 +50,10 @@ foreground, give_way = _TURNS.foreground, _TURNS.give_way
 
 
 def unhurried(progress: Progress) -> Progress:
-    """For work that nobody waits for. A thread that lets go of the GIL only for moments always wins it back."""
+    """For work that nobody waits for: it rests at every check."""
 
     def is_cancelled() -> bool:
-        time.sleep(0.0003)
+        time.sleep(_REST)
         return progress.is_cancelled()
 
     return replace(progress, is_cancelled=is_cancelled)
