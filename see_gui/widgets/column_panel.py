@@ -152,18 +152,18 @@ class ColumnPanel(Card):
             self.view.search.show()
         self._show_selection()
 
-    def _fit_names(self, resized: int) -> None:
-        if resized == 0:
-            self._wrap_names()
+    def _fit_names(self, resized: int, _old_width: int, width: int) -> None:
+        if resized == 0:  # a stretched column still reports its old width at this point
+            self._wrap_names(width)
 
-    def _wrap_names(self) -> None:
+    def _wrap_names(self, width: int = 0) -> None:
         """Names often differ only in their last word, so a long one gets a second line."""
         model, metrics, usual = (
             self._model,
             self.fontMetrics(),
             self.view.verticalHeader().defaultSectionSize(),
         )
-        room = self.view.columnWidth(0) - 18
+        room = (width or self.view.columnWidth(0)) - 18
         for place in range(min(model.rowCount(), _MOST_WRAPPED)):
             is_long = metrics.horizontalAdvance(model.text(model.index(place, 0))) > room
             self.view.setRowHeight(place, usual + metrics.height() * is_long)

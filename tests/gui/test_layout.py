@@ -7,9 +7,10 @@ import sys
 import pytest
 from PySide6.QtWidgets import QLabel
 
+from see_gui.core.document import Document
 from see_gui.tabs.case_base.tab import CaseBaseTab
 from see_gui.tabs.estimation.tab import EstimationTab
-from tests.data import ROOT
+from tests.data import ROOT, project_from
 from tests.gui.views import estimate_view
 
 
@@ -80,3 +81,21 @@ def test_without_a_screen_the_app_points_to_the_command_line():
         [sys.executable, "main.py"], cwd=ROOT, env=bare, capture_output=True, encoding="utf-8"
     )
     assert (done.returncode, "precedent --help" in done.stderr) == (2, True)
+
+
+def test_a_column_name_too_long_for_its_cell_gets_a_second_line(user):
+    names = [f"Language {'i' * length}" for length in range(1, 60, 2)]
+    rows = (",".join(map(str, [100 + 9 * row, *(row % 5 + n for n in range(30))])) for row in range(12))
+    user.window.show_document(Document(project_from("\n".join([",".join(["Effort", *names]), *rows]))))
+    view = user.tab(CaseBaseTab).columns.view
+    for width in (1900, 1280):
+        user.window.resize(width, 720)
+        user.settle()
+    model, usual = view.source, view.verticalHeader().defaultSectionSize()
+    too_long = [
+        row
+        for row in range(model.rowCount())
+        if view.fontMetrics().horizontalAdvance(model.text(model.index(row, 0))) > view.columnWidth(0)
+    ]
+    assert view.rowHeight(0) == usual
+    assert {view.rowHeight(row) > usual for row in too_long} == {True}
