@@ -7,6 +7,7 @@ import pandas as pd
 from engine.errors import counted, listed, quoted
 from engine.estimation.forecaster import Forecaster
 from engine.project.project import Project
+from engine.runtime.memo import Memo
 from engine.runtime.progress import SILENT, Progress
 from engine.units import rounded
 
@@ -28,14 +29,14 @@ class Movement:
         return abs(self.since(self.before) or 0) >= _NOTICEABLE
 
 
-def _estimates(project: Project, progress: Progress) -> dict[str, float]:
+def _estimates(project: Project, progress: Progress, memo: Memo) -> dict[str, float]:
     planned = [one for one in project.planned if (one.inputs or one.commitments) and not one.judgement]
     if project.cases.obstacle or not planned:
         return {}
     stored = {one.name: estimate.effort for one in planned if (estimate := project.current_estimate(one))}
     if len(stored) == len(planned):
         return stored
-    forecaster = Forecaster.without_ranges(project, progress.part(0, 1))
+    forecaster = Forecaster.without_ranges(project, progress.part(0, 1), memo)
     return dict(
         zip((one.name for one in planned), forecaster.efforts(project, planned, progress), strict=True)
     )
@@ -47,7 +48,8 @@ def movements(before: Project, after: Project, progress: Progress = SILENT) -> l
         one.name for one in after.planned
     }:
         return []
-    old, new = _estimates(before, progress.part(0, 0.5)), _estimates(after, progress.part(0.5, 1))
+    memo = Memo()  # an import often leaves the history as it was
+    old, new = _estimates(before, progress.part(0, 0.5), memo), _estimates(after, progress.part(0.5, 1), memo)
     found = [
         Movement(
             one.name,
