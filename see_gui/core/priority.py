@@ -1,7 +1,7 @@
 """Lets the window go first.
 
 A repaint takes the GIL once for every cell and chart item, and each time would wait for a worker to let go of it.
-So while the window is at work, workers pause at their next progress check.
+So while the window is at work, workers pause at their next progress check. They also rest there now and then.
 """
 
 import threading
