@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -30,7 +30,6 @@ SearchMethod = Literal["mase", "exact", "sofs", "fsfs", "bsfs", "nofs"]
 Objective = Literal["mmre", "mdmre", "mae"]
 Share = Annotated[float, Meta(gt=0, le=1)]
 Analogues = Annotated[int, Meta(ge=1, le=1_000)]
-Settings = TypeVar("Settings", bound=Struct)
 
 
 class Search(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -151,7 +150,7 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
         return self.changed(features=None if len(features) == among else features, search=Recipe().search)
 
 
-def checked(settings: Settings) -> Settings:
+def checked[Settings: Struct](settings: Settings) -> Settings:
     """A struct's constructor takes anything; only decoding applies the bounds of its fields."""
     try:
         decoded = msgspec.json.decode(msgspec.json.encode(settings, enc_hook=_plain), type=type(settings))

@@ -1,7 +1,5 @@
 """Every unit that Precedent knows, and the only place that converts one into another."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto

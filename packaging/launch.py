@@ -27,12 +27,11 @@ PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PINS = ROOT / "packaging" / "constraints.txt"
 DEBIAN_LIBRARIES = ROOT / "packaging" / "debian-libraries.txt"
 # What the pinned packages have wheels for. docs/installing.md says the same to users.
-OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 14)
+PYTHON = (3, 15)
 OLDEST_MACOS = (14, 4)  # as Qt's own libraries declare
 OLDEST_SYSTEMS = {
     ("Windows", "amd64"): (10, 0, 17763),
     ("macOS", "arm64"): OLDEST_MACOS,
-    ("macOS", "x86_64"): OLDEST_MACOS,
     ("Linux with glibc", "x86_64"): (2, 34),
     ("Linux with glibc", "aarch64"): (2, 39),
 }
@@ -56,16 +55,14 @@ def this_system() -> tuple[str, str, str]:
 
 
 def why_unsupported(python: tuple[int, int], system: str, release: str, processor: str) -> str | None:
-    if not OLDEST_PYTHON <= python <= NEWEST_PYTHON:
-        return f"This is Python {dotted(python)}. Precedent needs {dotted(OLDEST_PYTHON)} to {dotted(NEWEST_PYTHON)}."
+    if python != PYTHON:
+        return f"This is Python {dotted(python)}. Precedent needs {dotted(PYTHON)}."
     oldest = OLDEST_SYSTEMS.get((system, processor))
     if oldest is None:
         supported = "; ".join(f"{name} on {kind}" for name, kind in OLDEST_SYSTEMS)
         return f"This Python is for {system} on {processor}. Precedent runs on: {supported}."
     if tuple(map(int, release.split(".")[:3])) < oldest:
         return f"This is {system} {release}. Precedent needs {dotted(oldest)} or newer."
-    if (system, processor) == ("macOS", "x86_64") and python != (3, 11):
-        return f"This is Python {dotted(python)} for Intel Macs, where Precedent needs 3.11."
     return None
 
 
@@ -111,14 +108,21 @@ def install_system_libraries(extra: list[str]) -> None:
             importlib.invalidate_caches()
 
 
+def make_environment(folder: Path) -> None:
+    """Keeps one that this release of Python made, and replaces any other."""
+    made = folder / f"python-{dotted(sys.version_info[:2])}"
+    if not made.exists():
+        venv.create(folder, clear=True, with_pip=True, symlinks=os.name != "nt")
+        made.touch()
+
+
 def install_python_packages(requirement: str) -> None:
     inputs = PINS.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + f"{ROOT}{requirement}".encode()
     stamp = ENVIRONMENT / f"installed-{hashlib.sha256(inputs).hexdigest()[:16]}"
     if stamp.exists():
         return
     print("Installing Python packages into .venv; this takes a minute or two, once.", file=sys.stderr)
-    if not shutil.which("pip", path=PROGRAMS):
-        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    make_environment(ENVIRONMENT)
     run(PROGRAMS / "python", "-m", "pip", "install", "--quiet", "-c", PINS, "--editable", requirement)
     stamp.touch()
 

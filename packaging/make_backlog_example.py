@@ -65,7 +65,7 @@ def example_text() -> str:
         priority = random.choice(["Low", "Medium", "High"], p=[0.25, 0.5, 0.25])
         resolved = _stamp(created + timedelta(hours=hours * 6 + int(random.integers(24, 240)))) * is_done
         labels = [label for label in ("customer", "quick-win", "tech-debt") if random.random() < 0.3]
-        description = random.choice([description, *REMARKS], p=[0.4, 0.15, 0.15, 0.15, 0.15])
+        description = str(random.choice([description, *REMARKS], p=[0.4, 0.15, 0.15, 0.15, 0.15]))
         common = [status, priority, "Done" * is_done, _stamp(created), resolved, area]
         parts = (
             {"Build": seconds - seconds // 3600 * 900, "Test": seconds // 3600 * 900}

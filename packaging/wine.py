@@ -21,7 +21,7 @@ USER, UID = "estimator", 1000
 PREFIX = ROOT / "home" / USER / ".wine"
 DRIVE = PREFIX / "drive_c"
 PYTHON = DRIVE / "Python"
-PYTHON_VERSION = "3.12"
+PYTHON_VERSION = "3.14"  # the newest for Windows that was to be had from conda-forge; Precedent asks for 3.15
 DEBIAN_PACKAGES = [
     *("wine", "wine64", "xvfb", "xauth"),
     *("xdotool", "x11-apps"),  # to work the window by hand, and take pictures of it
@@ -31,7 +31,6 @@ _PLATFORM = {
     "os_name": "nt",
     "sys_platform": "win32",
     "platform_machine": "AMD64",
-    "python_full_version": f"{PYTHON_VERSION}.0",
 }
 # Wine keeps its registry in memory, and writes it out only when its server ends in order.
 _SESSION = '"$@"; status=$?; wineserver --kill; wineserver --wait; exit $status'

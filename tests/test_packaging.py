@@ -17,17 +17,16 @@ without_notice = runpy.run_path(str(ROOT / "packaging" / "notices.py"))["without
 @pytest.mark.parametrize(
     ("python", "system", "reason"),
     [
-        ((3, 14), ("Windows", "10.0.26100", "amd64"), None),
-        ((3, 12), ("macOS", "26.0", "arm64"), None),
-        ((3, 11), ("macOS", "14.4", "x86_64"), None),
-        ((3, 9), ("macOS", "15.1", "arm64"), "This is Python 3.9. Precedent needs 3.11 to 3.14."),
-        ((3, 15), ("Linux with glibc", "2.41", "x86_64"), "This is Python 3.15."),
-        ((3, 12), ("macOS", "14.3.1", "arm64"), "This is macOS 14.3.1. Precedent needs 14.4 or newer."),
-        ((3, 12), ("macOS", "15.1", "x86_64"), "Intel Macs, where Precedent needs 3.11"),
-        ((3, 12), ("Windows", "10.0.14393", "amd64"), "needs 10.0.17763 or newer"),
-        ((3, 12), ("Windows", "10.0.26100", "arm64"), "This Python is for Windows on arm64."),
-        ((3, 12), ("Linux with glibc", "2.31", "x86_64"), "needs 2.34 or newer"),
-        ((3, 12), ("Linux without glibc", "", "x86_64"), "This Python is for Linux without glibc"),
+        ((3, 15), ("Windows", "10.0.26100", "amd64"), None),
+        ((3, 15), ("macOS", "14.4", "arm64"), None),
+        ((3, 14), ("macOS", "15.1", "arm64"), "This is Python 3.14. Precedent needs 3.15."),
+        ((3, 16), ("Linux with glibc", "2.41", "x86_64"), "This is Python 3.16."),
+        ((3, 15), ("macOS", "14.3.1", "arm64"), "This is macOS 14.3.1. Precedent needs 14.4 or newer."),
+        ((3, 15), ("macOS", "15.1", "x86_64"), "This Python is for macOS on x86_64."),
+        ((3, 15), ("Windows", "10.0.14393", "amd64"), "needs 10.0.17763 or newer"),
+        ((3, 15), ("Windows", "10.0.26100", "arm64"), "This Python is for Windows on arm64."),
+        ((3, 15), ("Linux with glibc", "2.31", "x86_64"), "needs 2.34 or newer"),
+        ((3, 15), ("Linux without glibc", "", "x86_64"), "This Python is for Linux without glibc"),
     ],
 )
 def test_set_up_names_what_is_unsupported(python, system, reason):
@@ -36,8 +35,20 @@ def test_set_up_names_what_is_unsupported(python, system, reason):
 
 
 def test_set_up_knows_this_system_and_an_old_python_can_read_it():
-    assert LAUNCH["why_unsupported"]((3, 11), *LAUNCH["this_system"]()) is None
+    assert LAUNCH["why_unsupported"]((3, 15), *LAUNCH["this_system"]()) is None
     ast.parse((ROOT / "packaging" / "launch.py").read_text(encoding="utf-8"), feature_version=(3, 8))
+
+
+def test_set_up_replaces_the_environment_of_another_python_and_keeps_its_own(tmp_path):
+    (tmp_path / "python-3.11").touch()
+    old, new = tmp_path / "old-package", tmp_path / "new-package"
+    old.touch()
+    LAUNCH["make_environment"](tmp_path)
+    new.touch()
+    LAUNCH["make_environment"](tmp_path)
+    assert (tmp_path / "pyvenv.cfg").exists()
+    assert new.exists()
+    assert not old.exists()
 
 
 def test_about_has_the_whole_texts():

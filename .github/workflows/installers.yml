@@ -21,7 +21,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: ${{ runner.os == 'Windows' && '3.12' || '3.11' }}
+          python-version: "3.15"
       - name: Install OpenMP, which the app then carries
         if: runner.os == 'macOS'
         run: brew install libomp

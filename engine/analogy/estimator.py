@@ -1,7 +1,5 @@
 """The scikit-learn face of every method."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Duration as a power of effort, times a pace that the features explain."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

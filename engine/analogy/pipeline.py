@@ -1,7 +1,5 @@
 """A recipe, fitted to a history."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

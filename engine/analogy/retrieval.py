@@ -1,7 +1,5 @@
 """Pick the analogues of a project from its distances to the cases."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

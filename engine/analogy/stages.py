@@ -1,6 +1,7 @@
 """The slow stages of a recipe. Each is remembered by its inputs, so recipes that share one do it once."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from engine.errors import InputError
 from engine.features.history import History
 from engine.recipe import ADAPTATIONS, WEIGHTINGS, Recipe
 from engine.runtime.arrays import Floats, Ints
-from engine.runtime.memo import Memo, cached_property
+from engine.runtime.memo import Memo
 from engine.runtime.progress import SILENT, Progress
 from engine.selection.search import run_search
 from engine.trend.linear_trend import LinearTrend, remembered_trend

@@ -1,7 +1,5 @@
 """Everything behind the Augmentation tab. Synthetic cases are made for looking at, and never stored."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

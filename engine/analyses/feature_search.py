@@ -1,7 +1,5 @@
 """Everything behind the MASE paper's front: the search, the baselines and the nested cross-validation."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

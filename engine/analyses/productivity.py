@@ -1,7 +1,5 @@
 """Effort or cost for each unit of size, by year and by category."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Everything behind the SHAP view: values, weights, and importance under each model family."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import get_args
 

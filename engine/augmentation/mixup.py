@@ -1,7 +1,5 @@
 """Density-aware Mixup (equations 12 to 14 of the SHAP-Mixup paper), and classic Mixup."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """ATLM: Whigham, Owen and MacDonell's automatically transformed linear model."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -25,7 +23,7 @@ def _transformed(values: Floats, power: float, lowest: float) -> Floats:
 
 def _least_skewed(values: Floats) -> float:
     def skewness(power: float) -> float:
-        centred = (changed := _transformed(values, power, values.min())) - changed.mean()
+        centred = (changed := _transformed(values, power, float(values.min()))) - changed.mean()
         return round(abs(float(np.mean((centred / (centred.std() or 1)) ** 3))), 9)
 
     return min(_POWERS[: 1 + int(values.min() >= 0) + int(values.min() > 0)], key=skewness)

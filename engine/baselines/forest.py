@@ -1,7 +1,5 @@
 """scikit-learn's random forest, on log effort."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,7 +1,5 @@
 """LP4EE: Sarro and Petrozziello's non-negative weights on raw features, for the least absolute error."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

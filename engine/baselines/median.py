@@ -1,7 +1,5 @@
 """The median effort, whatever the project: what any method has to beat."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

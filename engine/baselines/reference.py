@@ -1,7 +1,5 @@
 """What a reference method provides, and what is done alike for all of them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

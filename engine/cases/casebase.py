@@ -1,10 +1,9 @@
 """The table of past projects, as an immutable value. Edits are in `editing`."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import msgspec
 import numpy as np
@@ -24,7 +23,6 @@ from engine.features.direction import Direction
 from engine.features.history import FEWEST_CASES, History, Work
 from engine.features.kinds.text import with_prose
 from engine.runtime.arrays import Bools, Floats, Ints, Objects
-from engine.runtime.memo import cached_property
 from engine.tables.labels import as_text, as_title
 from engine.tables.options import Kind
 from engine.units import effort_label, is_time

@@ -1,7 +1,5 @@
 """What tells a reader which past project is meant, where its name is only "221"."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 

@@ -55,7 +55,7 @@ def repeated_columns(categories: pd.DataFrame) -> dict[str, str]:
     ):
         for other in kept:
             # Among few rows, unrelated columns agree by chance.
-            is_telling = len(sample) >= max(4 * (codes[other].max() + 1), 20)
+            is_telling = len(sample) >= max(4 * (int(codes[other].max()) + 1), 20)
             are_akin = bool(
                 {*words(name)} & {*words(other)} - {"custom", "field", "id", "s", "type", "issue"}
             )

@@ -3,10 +3,9 @@
 A real key or name identifies a row. A row counter does not. Without either, its contents do.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -18,7 +17,6 @@ from engine.cases.counters import is_counter, start_alike
 from engine.cases.reasons import Reason
 from engine.cases.schema import Role
 from engine.runtime.arrays import Bools, Floats, Ints
-from engine.runtime.memo import cached_property
 from engine.tables.labels import as_text, match_key
 from engine.vocabulary import says_only
 from engine.vocabulary.fields import fields_of
@@ -176,7 +174,7 @@ class _Matching:
     def is_full_export(self) -> bool:
         return bool((self.known_of != NEW).sum() >= max(_FULL * len(self.known), 2))
 
-    def _take(self, known: Ints, new: Ints, merit: Floats) -> None:
+    def _take(self, known: Ints, new: Ints, merit: Floats | Ints) -> None:
         """The best pairs first, and each row once."""
         taken, order = set(), np.argsort(-merit, kind="stable")
         for one, other in zip(known[order].tolist(), new[order].tolist(), strict=True):

@@ -1,10 +1,7 @@
 """How the case base has come to differ from its files, so that neither an import nor a change of kind loses that."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
 
 import pandas as pd
 
@@ -13,8 +10,6 @@ from engine.cases.cells import Value
 from engine.cases.schema import Column
 from engine.runtime.arrays import Ints
 from engine.tables.options import Kind
-
-Part = TypeVar("Part")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +52,7 @@ class Provenance:
         return self._with_columns({old: new})
 
     def _with_columns(self, renamed: Mapping[str, str | None]) -> Provenance:
-        def follow(by_name: Mapping[str, Part]) -> dict[str, Part]:
+        def follow[Part](by_name: Mapping[str, Part]) -> dict[str, Part]:
             return {new: part for name, part in by_name.items() if (new := renamed.get(name, name))}
 
         return replace(

@@ -1,7 +1,5 @@
 """Why a column has its role, and why a row is not used. A project file stores the code, never the sentence."""
 
-from __future__ import annotations
-
 from engine.errors import listed, quoted
 
 # {0} is the first detail, {name} the same in quotation marks, and {names} all of them as a list.

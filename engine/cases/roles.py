@@ -38,7 +38,7 @@ def effort_candidates(cases: CaseBase) -> list[EffortCandidate]:
     """Every column of numbers, the likeliest first."""
     names = [column.name for column in cases.columns if column.kind is Kind.NUMBER]
     filled = (cases.frame[names].to_numpy(float) > 0).sum(axis=0).tolist()
-    found = map(EffortCandidate, names, filled, map(naming.effort_likeness, names))
+    found = map(EffortCandidate, names, filled, map(naming.effort_likeness, names), strict=True)
     return sorted(found, key=lambda one: (-one.likeness * (one.filled > 0), -one.filled))
 
 

@@ -32,12 +32,10 @@ def prepare_streams() -> None:
 def run_command(arguments: list[str], served: Mapping[str, Callable[[Namespace], str]] | None = None) -> int:
     """`served` has the commands that need more than the engine."""
     prepare_streams()
-    gc.set_threshold(
-        100_000
-    )  # by default, a quarter of a short command goes on collecting while libraries load
-    sys.setswitchinterval(
-        0.0005
-    )  # or a thread in compiled code waits 5 ms after every call for one in Python
+    # By default, a quarter of a short command goes on collecting while libraries load.
+    gc.set_threshold(100_000)
+    # Or a thread in compiled code waits 5 ms after every call for one in Python.
+    sys.setswitchinterval(0.0005)
     try:
         chosen = build_parser().parse_args(arguments)
         module = f"engine.cli.{chosen.command}{'_' * iskeyword(chosen.command)}"

@@ -149,7 +149,9 @@ def run(arguments: Namespace) -> str:
         return as_json(
             {"target": arguments.target, "results": results, "histories": histories, "across": across}
         )
-    parts = list(map(partial(_as_text, by_split=arguments.paper == "mase"), paths, projects, notes, found))
+    parts = list(
+        map(partial(_as_text, by_split=arguments.paper == "mase"), paths, projects, notes, found, strict=True)
+    )
     if across:
         rows = [
             [

@@ -4,7 +4,6 @@ from argparse import Namespace
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import TypeVar
 
 from msgspec.structs import replace as changed
 
@@ -27,7 +26,6 @@ from engine.tables.reader import Table, naming
 from engine.trackers.hierarchy import Level
 from engine.trackers.reading import Shaping
 
-Choice = TypeVar("Choice", bound=StrEnum)
 _FLAGS = {
     "decimal": "--decimal MARK",
     "day_first": "--dates day-first or month-first",
@@ -38,7 +36,7 @@ _FLAGS = {
 }
 
 
-def _assignments(texts: list[str], choices: type[Choice]) -> dict[str, Choice]:
+def _assignments[Choice: StrEnum](texts: list[str], choices: type[Choice]) -> dict[str, Choice]:
     pairs = [text.rpartition("=") for text in texts]
     for text, (name, _, value) in zip(texts, pairs, strict=True):
         if not name or value.lower() not in list(choices):

@@ -1,7 +1,5 @@
 """When a backlog will be done, and what fits by a date."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date

@@ -1,7 +1,5 @@
 """A second opinion, from those reference methods that have earned one on this history."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Design to cost: how much scope a budget buys."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

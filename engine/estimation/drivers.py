@@ -1,7 +1,5 @@
 """Why this number: SHAP values, as steps from a typical project to the estimate."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -51,7 +49,7 @@ class Explanation:
             )
         texts = [column for column in text_columns(self.cases) if not unknown[column]]
         if texts:  # a title and its description are one bar
-            shares[texts] = [shares[texts].sum(), *[0] * len(texts[1:])]
+            shares[texts] = [float(shares[texts].sum()), *[0.0] * len(texts[1:])]
         order = [
             column
             for column in np.argsort(-np.abs(shares), kind="stable")

@@ -1,7 +1,5 @@
 """Estimates for planned projects, in the user's own names and values."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 

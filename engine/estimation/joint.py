@@ -1,7 +1,5 @@
 """How effort and duration go wrong together, as a cloud of equally likely outcomes."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cache
 

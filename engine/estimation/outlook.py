@@ -1,7 +1,5 @@
 """How much, how long, how many people, and the chance of keeping to a budget and a deadline."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date

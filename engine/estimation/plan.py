@@ -1,10 +1,9 @@
 """All the planned work against its budget and its date, and as tables."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -23,7 +22,6 @@ from engine.project.planned import PlannedProject, Uncertain
 from engine.project.project import Project
 from engine.recipe import title_of
 from engine.runtime.arrays import Floats
-from engine.runtime.memo import cached_property
 from engine.runtime.parallel import parallel_map
 from engine.runtime.progress import SILENT, Progress
 

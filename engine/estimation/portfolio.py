@@ -1,7 +1,5 @@
 """Many planned projects at once: the range of their total, who causes its risk, and how far a budget reaches."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -47,7 +45,8 @@ class Totals:
 
         # The expected values were calibrated on totals, so they set the level of all projects but the largest.
         # That one keeps its own curve, or a total could come out below one of its parts.
-        totals, excess, largest = np.zeros(count), np.zeros(count), 0.0
+        totals, largest = np.zeros(count), 0.0
+        excess: Floats = np.zeros(count)
         running = np.empty((len(ranges), len(CHANCES)))
         for place, (one, drawn) in enumerate(zip(ranges, outcomes(), strict=True)):
             levelled = drawn * one.expected / drawn.mean()

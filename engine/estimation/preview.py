@@ -26,7 +26,7 @@ class Preview:
     actual: Floats
     estimated: Floats
 
-    def against(self, before: "Preview") -> Comparison:
+    def against(self, before: Preview) -> Comparison:
         """A large history tests a sample, so only the cases that both were tested on count."""
         _, ours, theirs = np.intersect1d(self.rows, before.rows, return_indices=True)
         return compare_misses(

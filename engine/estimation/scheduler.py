@@ -1,7 +1,5 @@
 """Durations for planned projects, and how their errors go with those of effort."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial

@@ -1,7 +1,5 @@
 """What each input could change, and what other methods say."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import partial
 

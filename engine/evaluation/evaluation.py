@@ -1,7 +1,5 @@
 """Evaluate methods on a case base, from the splits to the verdict."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Mapping
 from functools import partial

@@ -1,7 +1,5 @@
 """The team's own estimates as references: as they were, and corrected for the usual overrun."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

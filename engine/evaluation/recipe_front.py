@@ -1,7 +1,5 @@
 """What a search for a recipe's features finds, and what follows from it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Annotated
 

@@ -1,10 +1,8 @@
 """Search for a recipe's features. A stand-in proposes a subset of each size, and the recipe scores them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from operator import attrgetter
 
 import numpy as np
@@ -17,7 +15,6 @@ from engine.evaluation.recipe_scorer import RecipeScorer
 from engine.features.history import History
 from engine.recipe import ADAPTATIONS, Objective, Recipe, Search
 from engine.runtime.arrays import Bools, Floats
-from engine.runtime.memo import cached_property
 from engine.runtime.parallel import parallel_map
 from engine.runtime.progress import SILENT, Progress
 from engine.selection.every_size import best_single, search_sizes

@@ -1,7 +1,5 @@
 """Trials, ranked and tested against each other."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Run methods over the same splits. Everything that a method learns, it learns from a split's training cases."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 

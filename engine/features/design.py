@@ -1,16 +1,14 @@
 """The design matrix: features as the plain numbers that models need, in the columns that each kind gives."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from engine.features.feature import ModelColumns
 from engine.features.history import History
 from engine.runtime.arrays import Floats, Ints
-from engine.runtime.memo import cached_property
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,17 +1,15 @@
 """What every kind of feature provides."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 
 from engine.runtime.arrays import Floats, Ints
-from engine.runtime.memo import cached_property
 from engine.runtime.registry import Registry
 from engine.tables.labels import as_text, match_key
 

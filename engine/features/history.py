@@ -1,10 +1,9 @@
 """The training cases in encoded form and canonical order."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,6 @@ from engine.features.encoding import as_frame, as_times, encode_frame, learn_fea
 from engine.features.feature import Feature
 from engine.features.kernel_codes import OWN
 from engine.runtime.arrays import Bools, Floats, Ints
-from engine.runtime.memo import cached_property
 
 FEWEST_CASES = 3
 

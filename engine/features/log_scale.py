@@ -1,7 +1,5 @@
 """Amounts on a log scale, where twice as large is the same step anywhere."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Cases as points, with their features on one scale."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

@@ -1,16 +1,14 @@
 """What a newer table changes in rows that are known, whether those are past projects or planned ones."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from engine.cases.identity import GAP, NEW, Identity, Matches, match_rows, shared_codes
 from engine.runtime.arrays import Bools, Ints
-from engine.runtime.memo import cached_property
 
 
 @dataclass(frozen=True)

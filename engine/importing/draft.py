@@ -1,7 +1,5 @@
 """What importing a file would give, under the decisions so far. The window and the command line both go by this."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """An import into an existing project, laid out so that it can be checked before it is applied."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum

@@ -1,7 +1,5 @@
 """Stories and their sub-tasks that come in different files. Every hour still counts once, in the story."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace

@@ -3,8 +3,6 @@
 Every model runs on one thread: OpenMP is a hundred times slower on small data when the cores are busy.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -39,7 +37,7 @@ def _bins_for(matrix: Floats) -> int:
     if matrix.shape[1] * _USUAL_BINS <= _MOST_BINS:
         return _USUAL_BINS
     measured = ((matrix > matrix.min(axis=0)) & (matrix < matrix.max(axis=0))).any(axis=0).sum()
-    return int(np.clip(_MOST_BINS // max(measured, 1), _FEWEST_BINS, _USUAL_BINS))
+    return int(np.clip(_MOST_BINS // max(int(measured), 1), _FEWEST_BINS, _USUAL_BINS))
 
 
 def _lightgbm(matrix: Floats, target: Floats, seed: int, progress: Progress) -> Any:

@@ -123,7 +123,9 @@ def as_rows(projects: Sequence[PlannedProject], name: str | None, columns: Itera
 def _carries_on_numbering(planned: pd.Series, past: pd.Series, among: Bools) -> bool:
     """Projects 13 and 14, planned after 1 to 12, have the numbers that the history will give them."""
     numbers, earlier = serial_numbers(planned), serial_numbers(past[~among])
-    return numbers is not None and earlier is not None and past.is_unique and numbers.min() > earlier.min()
+    return (
+        numbers is not None and earlier is not None and past.is_unique and bool(numbers.min() > earlier.min())
+    )
 
 
 def _match(projects: Sequence[PlannedProject], cases: CaseBase, among: Bools) -> dict[int, int]:

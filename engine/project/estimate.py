@@ -1,7 +1,5 @@
 """An estimate, with everything that defends it."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 from typing import Annotated
 

@@ -1,7 +1,5 @@
 """Committed estimates, frozen as they were, and how they turned out."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -85,7 +83,7 @@ def following(ledger: tuple[Commitment, ...], cases: CaseBase) -> tuple[Commitme
         return replace(entry, actual=actual if 0 < actual < 1e100 else None)
 
     rows = cases.rows_of([-1 if entry.case is None else entry.case for entry in ledger])
-    updated = tuple(map(current, ledger, rows.tolist()))
+    updated = tuple(map(current, ledger, rows.tolist(), strict=True))
     return ledger if updated == ledger else updated
 
 

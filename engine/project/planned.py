@@ -1,7 +1,5 @@
 """Projects that are still to be done."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 from datetime import date

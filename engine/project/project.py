@@ -1,7 +1,5 @@
 """Everything in a project file, as one immutable value."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace

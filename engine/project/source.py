@@ -1,7 +1,5 @@
 """The files that a project was imported from, and how each was read."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path, PureWindowsPath

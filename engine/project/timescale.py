@@ -1,7 +1,5 @@
 """What a duration means in dates and in people."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from datetime import date, timedelta
 

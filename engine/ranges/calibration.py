@@ -1,10 +1,8 @@
 """Cross-validate any model on its own history, and turn its errors into ranges."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Protocol
 
 import numpy as np
@@ -18,7 +16,7 @@ from engine.ranges.errors import Errors
 from engine.ranges.spread import Spread
 from engine.ranges.support import beats_median
 from engine.runtime.arrays import Bools, Floats, Ints
-from engine.runtime.memo import Memo, cached_property
+from engine.runtime.memo import Memo
 from engine.runtime.parallel import parallel_map
 from engine.runtime.progress import SILENT, Progress
 from engine.trend.drift import plausible_times

@@ -4,14 +4,12 @@ What a feature with a direction adds must not undo that direction. So it widens 
 estimate, and otherwise acts through the estimate itself, more slowly than the estimate moves.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from engine.runtime.arrays import Floats
-from engine.runtime.memo import cached_property
 from engine.trend.linear_trend import LinearTrend
 
 _USUAL = (0.05, 0.95)  # of the history's estimates and sizes; outside them there are few cases to go by

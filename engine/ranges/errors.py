@@ -1,7 +1,5 @@
 """The held-out errors of a model, as they go with the size of its estimates."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

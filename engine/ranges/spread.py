@@ -1,15 +1,12 @@
 """The distribution of actual over estimated effort, from a sample of log errors."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from engine.runtime.arrays import Floats
 from engine.runtime.libraries import lazy_import
-from engine.runtime.memo import cached_property
 
 _PRIOR_ERROR = 0.3  # counts as one more error, so that a few lucky estimates do not promise certainty
 _SMOOTHING_CASES = 30  # with this many errors, their own quantiles and a fitted curve count equally

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from engine.runtime.precompiled import use_precompiled
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 use_precompiled()
 
 
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     from numba import njit  # only now, since it reads its settings when it is imported
 
     from engine.runtime.compiled_cache import SelfRepairingCache

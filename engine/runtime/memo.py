@@ -1,24 +1,10 @@
 """Remembers the results of slow steps."""
 
-from __future__ import annotations
-
-import functools
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from contextlib import nullcontext
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 from weakref import WeakValueDictionary
-
-Result = TypeVar("Result")
-
-
-class cached_property(functools.cached_property[Result]):  # noqa: TID251
-    """Without Python 3.11's lock, which all instances share: folds would take turns, and the window wait for jobs."""
-
-    def __init__(self, work: Callable[[Any], Result]) -> None:
-        super().__init__(work)
-        self.lock = nullcontext()
 
 
 class Memo:
@@ -31,14 +17,14 @@ class Memo:
         """A copy starts empty."""
         return Memo, (self._most,)
 
-    def get(self, inputs: Hashable, work: Callable[[], Result]) -> Result:
+    def get[Result](self, inputs: Hashable, work: Callable[[], Result]) -> Result:
         """If another thread is at the same work, waits for its result."""
         with self._lock:
             turn = self._turns.setdefault(inputs, threading.Lock())
         with turn:
             return self._recall_or_work(inputs, work)
 
-    def _recall_or_work(self, inputs: Hashable, work: Callable[[], Result]) -> Result:
+    def _recall_or_work[Result](self, inputs: Hashable, work: Callable[[], Result]) -> Result:
         with self._lock:
             if inputs in self._results:
                 self._results.move_to_end(inputs)

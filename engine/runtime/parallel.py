@@ -7,10 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from typing import Any, TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from typing import Any
 
 # Any worker may come to compile, and LLVM recurses deeply. macOS gives a thread 512 KiB unless it asks for more.
 STACK_BYTES = 16 * 2**20
@@ -36,7 +33,7 @@ def processor_time() -> float:
     return time.thread_time() + _thread.borrowed
 
 
-def parallel_map(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+def parallel_map[Item, Result](work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     """Results in the order of `items`, each as soon as it is ready.
 
     Nested calls share the outermost call's threads: the caller does the work, and any thread that is idle helps.

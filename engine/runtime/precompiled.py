@@ -63,7 +63,7 @@ class Locator:
         self._line = line
 
     @classmethod
-    def from_function(cls, function: Any, _: str) -> "Locator":
+    def from_function(cls, function: Any, _: str) -> Locator:
         return cls(function.__code__.co_firstlineno)
 
     def get_cache_path(self) -> str:

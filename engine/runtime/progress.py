@@ -1,12 +1,8 @@
 """How a long computation reports, hands over partial results, and learns that it was cancelled."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
-
-Item = TypeVar("Item")
+from typing import Any
 
 
 class Cancelled(Exception):
@@ -31,7 +27,7 @@ class Progress:
         self.check()
         self.on_report(fraction, message)
 
-    def over(self, items: Sequence[Item], message: str = "") -> Iterator[Item]:
+    def over[Item](self, items: Sequence[Item], message: str = "") -> Iterator[Item]:
         """Reports before each item."""
         for done, item in enumerate(items):
             self.report(done / len(items), message)

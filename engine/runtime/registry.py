@@ -1,19 +1,13 @@
 """Named definitions, each of which is added by a file of its own."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import TypeVar
 
 from engine.errors import InputError, listed, quoted
 
-Definition = TypeVar("Definition")
-Part = TypeVar("Part")
 
-
-class Registry(Mapping[str, Definition]):
+class Registry[Definition](Mapping[str, Definition]):
     """Imports every module of `package` when it is first read, so that nothing else has to list them."""
 
     def __init__(self, noun: str, package: str) -> None:
@@ -53,13 +47,15 @@ class Registry(Mapping[str, Definition]):
             raise InputError(f"There is no {self.noun} {quoted(name)}; choose from {listed(list(self), 20)}.")
         return self[name]
 
-    def view(self, part: Callable[[Definition], Part]) -> Mapping[str, Part]:
+    def view[Part](self, part: Callable[[Definition], Part]) -> Mapping[str, Part]:
         """One part of each definition, such as its title. It loads nothing until it is read."""
         return _View(self, part)
 
 
-class _View(Mapping[str, Part]):
-    def __init__(self, source: Mapping[str, Definition], part: Callable[[Definition], Part]) -> None:
+class _View[Part](Mapping[str, Part]):
+    def __init__[Definition](
+        self, source: Mapping[str, Definition], part: Callable[[Definition], Part]
+    ) -> None:
         self._names = source.keys()
         self._look_up: Callable[[str], Part] = lambda name: part(source[name])
 

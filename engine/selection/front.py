@@ -1,9 +1,7 @@
 """What a search finds."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Self
 
 import numpy as np
 from msgspec import Meta, Struct
@@ -22,10 +20,7 @@ class Subset(Struct, frozen=True, forbid_unknown_fields=True):
         return replace(self, features=tuple(name for name in names if name in self.features))
 
 
-Scored = TypeVar("Scored", bound=Subset)
-
-
-def non_dominated(subsets: Iterable[Scored]) -> tuple[Scored, ...]:
+def non_dominated[Scored: Subset](subsets: Iterable[Scored]) -> tuple[Scored, ...]:
     front: list[Scored] = []
     for subset in sorted(subsets, key=lambda one: (len(one.features), one.error)):
         if not front or subset.error < front[-1].error * (1 - SAME_ERROR):

@@ -1,7 +1,5 @@
 """What a search needs: the error of any subset of features, and a record of the best so far."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 

@@ -27,7 +27,7 @@ def shortlist(scorer: Scorer) -> Bools:
         scorer.progress.offer(scorer.selection)
         if errors.min() >= lowest * (1 - SAME_ERROR):
             break
-        lowest = errors.min()
+        lowest = float(errors.min())
         path.append(choices[errors.argmin()])
     # Each step's best, then each step's second best, and so on.
     in_turn = [feature for place in zip(*rankings, strict=False) for feature in place]

@@ -1,7 +1,5 @@
 """Decide what each column holds, and convert its cells."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -173,7 +171,7 @@ def _level_texts(reader: ColumnReader) -> list[str]:
 def _spellings(reader: ColumnReader) -> dict[str, str]:
     counts: Counter[str] = Counter()
     for text, count in zip(_level_texts(reader), reader.survey.counts, strict=True):
-        counts[text] += count
+        counts[text] += int(count)
     del counts[""]
     return usual_spellings(counts)
 

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from engine.errors import quoted
 from engine.runtime.arrays import Bools, Floats
-from engine.runtime.memo import cached_property
 from engine.tables.column_reader import ColumnReader
 from engine.tables.labels import match_key
 from engine.tables.numbers import Written
@@ -148,7 +148,9 @@ class Conversion:
         uses: Counter[Unit] = Counter()
         for unit, count in zip(self._cell_units, self.reader.survey.counts, strict=False):
             if unit:
-                uses[Unit(unit.base, unit.scale if unit.base == CODE or self._is_formatted else 1)] += count
+                uses[Unit(unit.base, unit.scale if unit.base == CODE or self._is_formatted else 1)] += int(
+                    count
+                )
         usual = min(uses, key=lambda one: (one != HOURS, -uses[one], one.name), default=None)
         return usual and self._timed(usual)
 

@@ -1,7 +1,5 @@
 """How category values are spelled and compared, everywhere in the engine."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable

@@ -45,7 +45,7 @@ class Written(NamedTuple):
     is_listed: bool = False  # as in "2/3", which is a span only where one is expected
 
     @classmethod
-    def of(cls, value: float, unit: str = "") -> "Written":
+    def of(cls, value: float, unit: str = "") -> Written:
         return cls(((Amount("1", value, unit),),))
 
     @property

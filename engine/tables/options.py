@@ -1,7 +1,5 @@
 """What the user may decide about reading a table, and what the reader may ask."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum

@@ -1,7 +1,5 @@
 """From a file to a typed table, in two steps: split it into sheets, then interpret one of them."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """A grid of cells as the file holds it, before anything is made of it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -1,16 +1,14 @@
 """A first look at one column: which of its distinct cells are gaps, numbers or dates."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from engine.runtime.arrays import Bools, Floats, Objects
-from engine.runtime.memo import cached_property
 from engine.tables.dates import day_order, parse_date
 from engine.tables.gaps import GAP_WORDS, NO_NUMBER_WORDS, is_gap
 from engine.tables.labels import as_text
@@ -92,7 +90,7 @@ class Survey:
         cells = np.array(self.distinct, dtype=object)[filled]
         try:
             values[filled] = cells.astype(float)
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             return None
         has_underscores = "_" in "".join(cell for cell in cells.tolist() if type(cell) is str)  # 1_2 is no 12
         return values if np.isfinite(values[filled]).all() and not has_underscores else None

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from engine.runtime.arrays import Bools, Floats, Ints, Objects
-from engine.runtime.memo import cached_property
 from engine.tables.labels import as_text
 from engine.tables.sheet import UNCALCULATED
 from engine.tables.survey import as_number, is_measurement
@@ -156,8 +155,8 @@ class _Candidate:
         figures = [one for one in self._columns if not _PERCENTAGE.fullmatch(as_text(self._row[one]))]
 
         def holds(column: int, mark: str) -> bool:
-            expected = share * self._numbers(column, mark).sum()
-            return bool(abs((_value(self._row[column], mark) or 0) - expected) <= max(0.01 * expected, 0.5))
+            expected = share * float(self._numbers(column, mark).sum())
+            return abs((_value(self._row[column], mark) or 0) - expected) <= max(0.01 * expected, 0.5)
 
         return bool(figures) and all(holds(column, ".") or holds(column, ",") for column in figures)
 

@@ -1,7 +1,5 @@
 """One more timesheet beside the earlier ones. It adds its time, but for what it only states again."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace

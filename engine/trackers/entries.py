@@ -1,7 +1,5 @@
 """Time entries: a row each time that somebody worked on something. Their sums are the cases."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

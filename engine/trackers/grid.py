@@ -1,7 +1,5 @@
 """A table's cells before their kinds are settled, while its rows and columns are still being rearranged."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 

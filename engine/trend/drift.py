@@ -7,8 +7,6 @@ Change often comes with something new, such as a language, and in hindsight is p
 are also forecast from those before them, and a miss that keeps recurring is expected once more.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from itertools import pairwise, product
 

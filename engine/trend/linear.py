@@ -1,7 +1,5 @@
 """A Bayesian linear model of log effort, with a prior variance for each feature and heavy-tailed noise."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,9 +1,7 @@
 """The linear part of the trend, on the log scale that suits each feature, and as of today."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -12,7 +10,7 @@ from engine.features.history import History, stratified_sample
 from engine.features.kinds.text import text_columns
 from engine.features.log_scale import LogScale
 from engine.runtime.arrays import Bools, Floats, Ints
-from engine.runtime.memo import Memo, cached_property
+from engine.runtime.memo import Memo
 from engine.runtime.parallel import blocks
 from engine.runtime.progress import SILENT, Progress
 from engine.trend.drift import Drift, fit_drift, plausible_times

@@ -5,8 +5,6 @@ between two is further off on average. So the trend's figure gives way to the me
 about as high.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

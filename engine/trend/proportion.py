@@ -3,8 +3,6 @@
 Where that rule explains about as much as all the features together, it is the safer guide to large projects.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Keeps slips of the keyboard from teaching the trend: wild cells, and rows that were entered twice."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """Which features have a direction, and which of those measure size."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -4,8 +4,6 @@ They are written here because the trend needs what scikit-learn's do not give: a
 scope in one descent, quickly enough to follow every keystroke.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
@@ -204,7 +202,7 @@ def _left_out(lesson: Lesson, count: int, seed: int) -> Bools:
     if (groups := lesson.cases.groups) is not None and len(np.unique(groups)) >= _FEWEST_GROUPS:
         units = np.unique(groups, return_inverse=True)[1]
     pattern = np.tile(
-        np.arange(count) >= min(_IN_BAG, _MOST_IN_BAG / len(lesson.target)) * count, (units.max() + 1, 1)
+        np.arange(count) >= min(_IN_BAG, _MOST_IN_BAG / len(lesson.target)) * count, (int(units.max()) + 1, 1)
     )
     unseen = np.random.default_rng(seed).permuted(pattern, axis=1)[units]
     unseen[0, unseen.all(axis=0)] = False

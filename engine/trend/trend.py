@@ -4,8 +4,6 @@ Every feature with a direction acts through one number, the scope, in which it i
 along the scope, whose slope is bounded. That is why more scope never costs less, and a small step stays small.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial

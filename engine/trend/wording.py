@@ -4,8 +4,6 @@ A ridge regression on TF-IDF gives that number. Past cases get theirs from folds
 learns how far it can be trusted. If it tells nothing of cases that it has not seen, it is zero.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -46,7 +44,8 @@ class Reader:
     @classmethod
     def learn(cls, column: int, feature: Text, codes: Floats) -> Reader:
         lengths = feature.lengths(codes)
-        return cls(column, Vectors.learn(feature, codes), lengths.mean(), _LENGTH / max(lengths.std(), 0.2))
+        mean, spread = float(lengths.mean()), float(lengths.std())
+        return cls(column, Vectors.learn(feature, codes), mean, _LENGTH / max(spread, 0.2))
 
     def lengths(self, codes: Floats) -> Floats:
         return np.asarray((self.vectors.feature.lengths(codes) - self.mean_length) * self.length_scale)

@@ -1,7 +1,5 @@
 """Feature weights from SHAP values: equations 2 to 5 of the SHAP-Mixup paper."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -38,7 +38,7 @@ class ActualEstimated(Chart):
             axis.describe(
                 formats.with_unit(title, unit),
                 log=suits_log_axis(both),
-                write=formats.ticks_for(both.max(initial=0)),
+                write=formats.ticks_for(float(both.max(initial=0))),
             )
         if not len(both):
             self.say_instead("Each project appears here once its actual is known.")

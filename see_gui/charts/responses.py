@@ -76,7 +76,7 @@ class ResponseCurve(_Responses):
         names = [self.spelling(response.name, value) for value in response.values]
         is_number = response.is_number and not set(names) <= set(YES_NO)
         efforts, name = response.efforts, formats.readable(response.name)
-        title, write = formats.with_unit("Estimate", self.unit), formats.ticks_for(efforts.max())
+        title, write = formats.with_unit("Estimate", self.unit), formats.ticks_for(float(efforts.max()))
         places = np.array(response.values if is_number else range(len(names)), dtype=float)
         ends = places[[0, -1]] if is_number else np.array([-0.5, len(places) - 0.5])
         # The frame takes in a tenth either way, so that a trifling difference looks like one.

@@ -1,13 +1,11 @@
 """The one job runner: long engine calls on QThreads, with progress, partial results and cancel."""
 
-from __future__ import annotations
-
 import logging
 import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
@@ -16,7 +14,6 @@ from engine.runtime.parallel import STACK_BYTES
 from engine.runtime.progress import Cancelled, Progress
 from see_gui.core.priority import foreground, give_way
 
-Result = TypeVar("Result")
 _POLL_MS = 60
 _WORTH_SHOWING = 0.25  # seconds; anything quicker would only flicker
 
@@ -82,7 +79,7 @@ class JobRunner(QObject):
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
 
-    def start(
+    def start[Result](
         self,
         view: str,
         title: str,

@@ -1,15 +1,12 @@
 """A result that follows the project: it is worked out again whenever what it depends on changes."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
 
 from engine.runtime.progress import Progress
 from see_gui.core.jobs import JobRunner
 
-Result = TypeVar("Result")
 
-
-class LiveResult(Generic[Result]):
+class LiveResult[Result]:
     """`result` and `failure` always belong to the latest inputs, and are None until they are known."""
 
     def __init__(self, jobs: JobRunner, view: str, title: str, changed: Callable[[], object]) -> None:

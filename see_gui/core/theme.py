@@ -1,7 +1,5 @@
 """Every colour and spacing. Light and dark follow the system unless the user picks one."""
 
-from __future__ import annotations
-
 from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template

@@ -1,7 +1,5 @@
 """A live preview of what was understood, in which every guess can be overridden."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 from pathlib import Path

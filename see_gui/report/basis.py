@@ -43,7 +43,7 @@ def _history(project: Project) -> Paragraph:
     afterwards = [formats.readable(column.name) for column in cases.columns if column.role is Role.AFTERWARDS]
     aside = [f"{formats.number(count)} ({why})" for why, count in cases.set_aside_counts.items()]
     return say(
-        f"{cases.source or 'A typed or pasted table'}: {formats.number(cases.usable.sum())} of "
+        f"{cases.source or 'A typed or pasted table'}: {formats.number(int(cases.usable.sum()))} of "
         f"{counted(len(cases), 'row')} were used.",
         f"Set aside: {listed(aside, 6)}." * bool(aside),
         sentences.prices(cases),

@@ -66,13 +66,13 @@ class Table:
     note: str = ""
     lead: int | None = None  # the most rows that the first page shows; those that it does not go to `Rest`
 
-    def part(self, rows: slice) -> "Table":
+    def part(self, rows: slice) -> Table:
         return replace(self, rows=self.rows[rows], details=self.details[rows], lead=None)
 
     @classmethod
     def of(
         cls, columns: Mapping[str, Sequence[str]], words: Sequence[str] = (), details: Sequence[str] = ()
-    ) -> "Table":
+    ) -> Table:
         """The first column and those named in `words` are text. Empty columns are left out."""
         kept = {title: cells for title, cells in columns.items() if any(cells)}
         is_number = [place > 0 and title not in words for place, title in enumerate(kept)]
@@ -102,7 +102,7 @@ class Report:
         last = self.summary[-1]
         return last if isinstance(last, Table) and last.lead else None
 
-    def divided(self, rows: int | None = None) -> "Report":
+    def divided(self, rows: int | None = None) -> Report:
         """With that many rows of the last table on the first page, and the others in place of `Rest`."""
         table, summary, rest = self.last_table, list(self.summary), None
         if table:

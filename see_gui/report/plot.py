@@ -1,7 +1,5 @@
 """Axes for a report's charts. Ticks are thinned by their measured widths, so labels never collide."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

@@ -190,7 +190,7 @@ class _Writer:
             "Similarity": [formats.percent(one.similarity) for one in shown],
             "Weight": [f"{formats.fixed(100 * one.weight, 1)}%" for one in shown],
         }
-        return Table.of(columns, details=list(map(_about, shown, about)))
+        return Table.of(columns, details=list(map(_about, shown, about, strict=True)))
 
     def inputs(self, order: Sequence[str]) -> Iterator[Block]:
         cases, planned = self.project.cases, self.outlook.planned

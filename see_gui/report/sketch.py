@@ -1,7 +1,5 @@
 """Vector drawings as plain values, in points. A page of the PDF is one, and so is each chart in the HTML."""
 
-from __future__ import annotations
-
 import threading
 from dataclasses import dataclass, field
 

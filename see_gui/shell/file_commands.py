@@ -13,7 +13,7 @@ from engine.errors import InputError
 from engine.runtime.file_types import PROJECT_SUFFIX, TABLES, is_project_file
 from see_gui.core.document import Document
 from see_gui.core.pending_input import finish_typing
-from see_gui.shell.host import Host, Loaded
+from see_gui.shell.host import Host
 from see_gui.shell.import_commands import ImportCommands
 from see_gui.shell.recovery import Copy
 from see_gui.widgets import prompts
@@ -82,7 +82,7 @@ class FileCommands(QObject):
 
         self.when_nothing_is_lost(show)
 
-    def _load(self, title: str, read: Callable[[], Loaded], show: Callable[[Loaded], object]) -> None:
+    def _load[Loaded](self, title: str, read: Callable[[], Loaded], show: Callable[[Loaded], object]) -> None:
         self._window.load(title, lambda _: read(), show)
 
     def _show_new(self, project: Project) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QUndoGroup
 from PySide6.QtWidgets import QMainWindow
@@ -19,8 +19,6 @@ from see_gui.widgets.banner import Banner
 
 if TYPE_CHECKING:
     from see_gui.shell.workspace import Workspace
-
-Loaded = TypeVar("Loaded")
 
 
 @cache
@@ -45,7 +43,9 @@ class Host(QMainWindow):
     def show_document(self, document: Document | None, recovered_from: Copy | None = None) -> None:
         raise NotImplementedError
 
-    def load(self, title: str, read: Callable[[Progress], Loaded], show: Callable[[Loaded], object]) -> None:
+    def load[Loaded](
+        self, title: str, read: Callable[[Progress], Loaded], show: Callable[[Loaded], object]
+    ) -> None:
         def work(progress: Progress) -> Loaded:
             load_workspace()
             return read(progress)

@@ -3,8 +3,6 @@
 Nothing here imports pandas or pyqtgraph, which load on a worker after the first paint.
 """
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSettings, QTimer

@@ -1,7 +1,5 @@
 """The menu bar, and the one place that decides which of its actions are enabled."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

@@ -48,7 +48,7 @@ class Copy:
     def origin(self) -> Origin:
         try:
             return msgspec.json.decode(self.path.with_suffix(".json").read_bytes(), type=Origin)
-        except (OSError, msgspec.DecodeError):
+        except OSError, msgspec.DecodeError:
             return Origin("a project", None, None)
 
     @property

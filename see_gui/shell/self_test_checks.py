@@ -4,7 +4,7 @@ import zipfile
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar, get_args
+from typing import get_args
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -32,9 +32,6 @@ from see_gui.tabs.selection.shap_view import ShapView
 from see_gui.tabs.selection.tab import SelectionTab
 from see_gui.tabs.tab import Tab
 
-Widget = TypeVar("Widget", bound=QWidget)
-SomeTab = TypeVar("SomeTab", bound=Tab)
-
 
 def _document(driver: Driver) -> Document:
     if driver.window.document is None:
@@ -42,7 +39,7 @@ def _document(driver: Driver) -> Document:
     return driver.window.document
 
 
-def _tab(driver: Driver, kind: type[SomeTab]) -> SomeTab:
+def _tab[SomeTab: Tab](driver: Driver, kind: type[SomeTab]) -> SomeTab:
     if driver.window.workspace is None:
         raise RuntimeError("no project is open")
     tab = driver.window.workspace.show_tab(kind)
@@ -50,7 +47,9 @@ def _tab(driver: Driver, kind: type[SomeTab]) -> SomeTab:
     return tab
 
 
-def _view(driver: Driver, tab: type[SelectionTab | EstimationTab], title: str, kind: type[Widget]) -> Widget:
+def _view[Widget: QWidget](
+    driver: Driver, tab: type[SelectionTab | EstimationTab], title: str, kind: type[Widget]
+) -> Widget:
     view = _tab(driver, tab).pages.show_page(title)
     driver.settle()
     assert isinstance(view, kind)

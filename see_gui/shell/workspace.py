@@ -1,7 +1,6 @@
 """An open project: the tabs, under the recipe strip."""
 
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
@@ -24,7 +23,6 @@ from see_gui.widgets.basics import STRETCH, button, column, label, row
 from see_gui.widgets.pages import Pages
 
 TABS: tuple[type[Tab], ...] = (CaseBaseTab, SelectionTab, AugmentationTab, EstimationTab, EvaluationTab)
-SomeTab = TypeVar("SomeTab", bound=Tab)
 
 
 class Workspace(QWidget):
@@ -69,7 +67,7 @@ class Workspace(QWidget):
     def current_tab(self) -> type[Tab]:
         return TABS[self.tab_bar.currentIndex()]
 
-    def show_tab(self, kind: type[SomeTab]) -> SomeTab:
+    def show_tab[SomeTab: Tab](self, kind: type[SomeTab]) -> SomeTab:
         tab = self._pages.show_page(kind.title)
         assert isinstance(tab, kind)
         return tab

@@ -1,15 +1,13 @@
 """A result that the user asks for, watches grow, and keeps in the project, even if it was stopped early."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar, cast
+from typing import cast
 
 from engine.runtime.progress import Progress
 from see_gui.core.context import Context
 
-Result = TypeVar("Result")
 
-
-class StoredResult(Generic[Result]):
+class StoredResult[Result]:
     def __init__(self, context: Context, name: str, changed: Callable[[], object]) -> None:
         """`name` is a field of the project's results."""
         self._document, self._jobs, self._name, self._changed = context.document, context.jobs, name, changed

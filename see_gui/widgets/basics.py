@@ -1,7 +1,7 @@
 """Small constructors, so that layouts read as outlines and users' text is always plain."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QSettings, QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -30,7 +30,6 @@ from see_gui.core.theme import GAP, MARGIN
 STRETCH = None
 _FIELD_INSET = 5  # a field's border and padding, in resources/style.qss
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
-Box = TypeVar("Box", bound=QBoxLayout)
 
 
 def set_look(widget: QWidget, look: str) -> None:
@@ -145,7 +144,7 @@ class Choice(QComboBox):
         self.setCurrentIndex(self._values.index(value))
 
 
-def _fill(box: Box, parts: Iterable[Part], spacing: int, margin: int) -> Box:
+def _fill[Box: QBoxLayout](box: Box, parts: Iterable[Part], spacing: int, margin: int) -> Box:
     box.setSpacing(spacing)
     box.setContentsMargins(margin, margin, margin, margin)
     for part in parts:

@@ -7,7 +7,7 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from engine.runtime.memo import Memo, cached_property
+from engine.runtime.memo import Memo
 from engine.runtime.parallel import parallel_map, processor_time
 from engine.runtime.progress import Cancelled
 
@@ -56,18 +56,6 @@ def test_processor_time_counts_what_other_threads_did():
     began = processor_time()
     list(parallel_map(lambda _: list(parallel_map(spin, range(2))), range(2)))
     assert round(processor_time() - began, 6) >= 0.08  # a clock of coarse ticks can hit the sum exactly
-
-
-def test_two_objects_work_out_a_cached_property_at_once():
-    both = threading.Barrier(2, timeout=30)
-
-    class Fold:
-        @cached_property
-        def arrival(self):
-            return both.wait()
-
-    folds = [Fold(), Fold()]
-    assert list(parallel_map(lambda fold: fold.arrival, folds)) == [fold.arrival for fold in folds]
 
 
 def test_threads_that_want_the_same_result_work_it_out_once():

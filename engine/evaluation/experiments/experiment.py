@@ -1,7 +1,5 @@
 """What an experiment is given, how it runs its recipes, and what it gives back."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, MutableMapping, Sequence
 from dataclasses import asdict, dataclass, field, replace

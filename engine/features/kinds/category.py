@@ -1,7 +1,5 @@
 """Categories, as codes. They match or they don't, and a model sees a column for each."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self

@@ -1,7 +1,5 @@
 """Dates, as days since 1970."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any, Self
 

@@ -1,7 +1,5 @@
 """Several categories in one cell, as a bit for each. They differ by Jaccard's distance."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Numbers. They differ by their distance, and a model sees them standardised."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self

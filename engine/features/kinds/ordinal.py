@@ -1,7 +1,5 @@
 """Ordered categories, as their ranks."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any, Self
 

@@ -1,12 +1,11 @@
 """Titles and descriptions, as TF-IDF vectors. Two texts differ by the angle between theirs."""
 
-from __future__ import annotations
-
 import hashlib
 import threading
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import hypot, log
 from typing import Any, Self
 from weakref import WeakValueDictionary
@@ -22,7 +21,7 @@ from engine.features.kernel_codes import OWN
 from engine.features.words import stem, terms_of, words_of
 from engine.runtime.arrays import Floats, Ints, Objects
 from engine.runtime.libraries import lazy_import
-from engine.runtime.memo import Memo, cached_property
+from engine.runtime.memo import Memo
 from engine.tables.labels import as_written
 
 Sparse = Any  # a scipy.sparse matrix, with a row for each text and a column for each term

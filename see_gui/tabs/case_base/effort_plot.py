@@ -67,7 +67,7 @@ class EffortPlot(Chart):
         self.y_axis.describe(
             formats.with_unit(quantity, cases.unit),
             log=suits_log_axis(y),
-            write=formats.ticks_for(y.max(initial=0)),
+            write=formats.ticks_for(float(y.max(initial=0))),
         )
         self.heading.setText(
             f"{f'Sampled {quantity.lower()}' if len(rows) < len(known) else quantity} against"

@@ -33,7 +33,7 @@ from see_gui.widgets.table import TableView
 class _CellEditor(QStyledItemDelegate):
     """A line edit that suggests the values that the column already has."""
 
-    def __init__(self, table: "CaseTable") -> None:
+    def __init__(self, table: CaseTable) -> None:
         super().__init__(table)
         self._table = table
 

@@ -1,7 +1,7 @@
 """The Evaluation tab."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from PySide6.QtCore import QTimer
@@ -20,7 +20,6 @@ from engine.evaluation.experiments import ExperimentName
 from engine.evaluation.experiments.presets import EXPERIMENTS
 from engine.evaluation.plans import PRESETS, EvaluationPlan
 from engine.recipe import title_of
-from engine.runtime.memo import cached_property
 from see_gui.charts.actual_estimated import ActualEstimated
 from see_gui.core.context import Context
 from see_gui.tabs.evaluation.charts import ErrorBoxes, Radar

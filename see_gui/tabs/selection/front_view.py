@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Generic, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -33,11 +32,10 @@ from see_gui.widgets.settings_dialog import SettingsDialog
 from see_gui.widgets.settings_form import Setting
 from see_gui.widgets.table import TableCard, export
 
-Found = TypeVar("Found", FeatureSearch, RecipeFront)
 Features = tuple[str, ...]
 
 
-class FrontView(Tab, Generic[Found]):
+class FrontView[Found: (FeatureSearch, RecipeFront)](Tab):
     """A subclass says what is searched for, and how its result reads."""
 
     result_name: str  # a field of the project's results
