@@ -44,7 +44,6 @@ def copy_checkout(keep_build: bool) -> None:
         "--no-index",
         "--no-deps",
         "--no-build-isolation",
-        "--ignore-requires-python",  # see wine.PYTHON_VERSION
         "--no-warn-script-location",
         ".",
     )

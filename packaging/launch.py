@@ -27,7 +27,7 @@ PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PINS = ROOT / "packaging" / "constraints.txt"
 DEBIAN_LIBRARIES = ROOT / "packaging" / "debian-libraries.txt"
 # What the pinned packages have wheels for. docs/installing.md says the same to users.
-PYTHON = (3, 15)
+PYTHONS = (3, 14), (3, 15)
 OLDEST_MACOS = (14, 4)  # as Qt's own libraries declare
 OLDEST_SYSTEMS = {
     ("Windows", "amd64"): (10, 0, 17763),
@@ -55,8 +55,8 @@ def this_system() -> tuple[str, str, str]:
 
 
 def why_unsupported(python: tuple[int, int], system: str, release: str, processor: str) -> str | None:
-    if python != PYTHON:
-        return f"This is Python {dotted(python)}. Precedent needs {dotted(PYTHON)}."
+    if python not in PYTHONS:
+        return f"This is Python {dotted(python)}. Precedent needs {' or '.join(map(dotted, PYTHONS))}."
     oldest = OLDEST_SYSTEMS.get((system, processor))
     if oldest is None:
         supported = "; ".join(f"{name} on {kind}" for name, kind in OLDEST_SYSTEMS)
@@ -117,7 +117,8 @@ def make_environment(folder: Path) -> None:
 
 
 def install_python_packages(requirement: str) -> None:
-    inputs = PINS.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + f"{ROOT}{requirement}".encode()
+    wanted = f"{ROOT}{requirement}{sys.version_info[:2]}"
+    inputs = PINS.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + wanted.encode()
     stamp = ENVIRONMENT / f"installed-{hashlib.sha256(inputs).hexdigest()[:16]}"
     if stamp.exists():
         return

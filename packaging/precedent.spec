@@ -19,7 +19,7 @@ UNUSED = """
     matplotlib PIL contourpy cycler fontTools kiwisolver pyparsing cma tkinter IPython pytest _pytest hypothesis
     mypy pygments rich odf setuptools pkg_resources readline sqlite3 curses numba.tests numba.cuda pyqtgraph.opengl
     pyqtgraph.examples PySide6.QtNetwork PySide6.QtQml PySide6.QtQuick PySide6.QtTest PySide6.QtDesigner
-    ssl _ssl _uuid
+    ssl _ssl _uuid compression.zstd _zstd
 """.split()
 UNUSED_FILES = re.compile(
     r"Qt/(translations|qml)/|PySide6/translations/"

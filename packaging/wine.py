@@ -21,7 +21,7 @@ USER, UID = "estimator", 1000
 PREFIX = ROOT / "home" / USER / ".wine"
 DRIVE = PREFIX / "drive_c"
 PYTHON = DRIVE / "Python"
-PYTHON_VERSION = "3.14"  # the newest for Windows that was to be had from conda-forge; Precedent asks for 3.15
+PYTHON_VERSION = (HERE.parent / ".python-version").read_text().strip()
 DEBIAN_PACKAGES = [
     *("wine", "wine64", "xvfb", "xauth"),
     *("xdotool", "x11-apps"),  # to work the window by hand, and take pictures of it
@@ -142,7 +142,7 @@ def _python() -> None:
         f"--python-version={PYTHON_VERSION}",
         f"--target={PYTHON}/Lib/site-packages",
     ]
-    run([*pip, *target, "--ignore-requires-python", *_pins()])  # which pip would compare with its own Python
+    run([*pip, *target, *_pins()])
     hand_over(PYTHON)
 
 
@@ -151,7 +151,7 @@ def set_up() -> None:
         (_debian, None),
         (_programs, DEBIAN_PACKAGES),
         (_windows, None),
-        (_python, _pins()),
+        (_python, (PYTHON_VERSION, _pins())),
     ]
     digest = hashlib.sha256()
     for install, inputs in parts:

@@ -17,9 +17,9 @@ without_notice = runpy.run_path(str(ROOT / "packaging" / "notices.py"))["without
 @pytest.mark.parametrize(
     ("python", "system", "reason"),
     [
-        ((3, 15), ("Windows", "10.0.26100", "amd64"), None),
+        ((3, 14), ("Windows", "10.0.26100", "amd64"), None),
         ((3, 15), ("macOS", "14.4", "arm64"), None),
-        ((3, 14), ("macOS", "15.1", "arm64"), "This is Python 3.14. Precedent needs 3.15."),
+        ((3, 13), ("macOS", "15.1", "arm64"), "This is Python 3.13. Precedent needs 3.14 or 3.15."),
         ((3, 16), ("Linux with glibc", "2.41", "x86_64"), "This is Python 3.16."),
         ((3, 15), ("macOS", "14.3.1", "arm64"), "This is macOS 14.3.1. Precedent needs 14.4 or newer."),
         ((3, 15), ("macOS", "15.1", "x86_64"), "This Python is for macOS on x86_64."),

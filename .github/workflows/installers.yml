@@ -21,7 +21,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.15"
+          python-version-file: .python-version
       - name: Install OpenMP, which the app then carries
         if: runner.os == 'macOS'
         run: brew install libomp
