@@ -84,7 +84,7 @@ def test_without_a_screen_the_app_points_to_the_command_line():
 
 
 def test_a_column_name_too_long_for_its_cell_gets_a_second_line(user):
-    names = [f"Language {'i' * length}" for length in range(1, 60, 2)]
+    names = [f"Language {'i' * length}" for length in range(1, 120, 4)]
     rows = (",".join(map(str, [100 + 9 * row, *(row % 5 + n for n in range(30))])) for row in range(12))
     user.window.show_document(Document(project_from("\n".join([",".join(["Effort", *names]), *rows]))))
     view = user.tab(CaseBaseTab).columns.view
