@@ -57,7 +57,8 @@ def session(*command: str, folder: Path = DRIVE, **variables: str) -> list[str]:
         "USER": USER,
         "WINEDEBUG": "-all",
         # Microsoft's C runtime, since Wine's lacks functions that numpy calls. No .NET, browser or Linux menus.
-        "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe=",
+        # No debugger either, or a crash would leave the check waiting.
+        "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winemenubuilder.exe,winedbg.exe=",
     }
     settings = [f"{name}={value}" for name, value in variables.items()]
     screen = ["xvfb-run", "--server-args=-screen 0 1366x768x24"]
