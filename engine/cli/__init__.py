@@ -11,6 +11,7 @@ from keyword import iskeyword
 
 from engine.cli.arguments import COMMANDS, build_parser
 from engine.errors import InputError
+from engine.runtime.parallel import switch_threads_sooner
 
 
 def is_command_line(arguments: list[str]) -> bool:
@@ -34,8 +35,7 @@ def run_command(arguments: list[str], served: Mapping[str, Callable[[Namespace],
     prepare_streams()
     # By default, a quarter of a short command goes on collecting while libraries load.
     gc.set_threshold(100_000)
-    # Or a thread in compiled code waits 5 ms after every call for one in Python.
-    sys.setswitchinterval(0.0005)
+    switch_threads_sooner()
     try:
         chosen = build_parser().parse_args(arguments)
         module = f"engine.cli.{chosen.command}{'_' * iskeyword(chosen.command)}"

@@ -1,6 +1,7 @@
 """Spread independent pieces of work over the cores, on threads."""
 
 import os
+import sys
 import threading
 import time
 from collections import deque
@@ -20,6 +21,12 @@ class _Thread(threading.local):
 
 
 _thread = _Thread()
+
+
+def switch_threads_sooner() -> None:
+    """By default the window, or a thread that returns from compiled code, waits 5 ms for one that runs Python."""
+    # Windows waits in whole milliseconds, rounded down: with less than one, every waiting thread would spin.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
 
 
 def core_count() -> int:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from engine import __version__
+from engine.runtime.parallel import switch_threads_sooner
 from resources import ICONS
 from see_gui.core.theme import theme
 from see_gui.shell.error_handler import ErrorHandler
@@ -42,8 +43,7 @@ def prepare(app: QApplication) -> None:
     app.setWindowIcon(QIcon(str(ICONS / "precedent.svg")))
     app.setStyle("Fusion")
     theme().apply()
-    # The window then waits this long at most for a worker that runs Python, instead of 5 ms.
-    sys.setswitchinterval(0.0005)
+    switch_threads_sooner()
     # Python collects on whichever thread happens to allocate, and a widget destroyed on a worker crashes Qt.
     gc.disable()
     collector = QTimer(app, interval=500)

@@ -1,4 +1,5 @@
 import gc
+import sys
 import threading
 import time
 import weakref
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 
 from engine.runtime.memo import Memo
-from engine.runtime.parallel import parallel_map, processor_time
+from engine.runtime.parallel import parallel_map, processor_time, switch_threads_sooner
 from engine.runtime.progress import Cancelled
 
 
@@ -56,6 +57,16 @@ def test_processor_time_counts_what_other_threads_did():
     began = processor_time()
     list(parallel_map(lambda _: list(parallel_map(spin, range(2))), range(2)))
     assert round(processor_time() - began, 6) >= 0.08  # a clock of coarse ticks can hit the sum exactly
+
+
+def test_on_windows_a_waiting_thread_sleeps_a_whole_millisecond(monkeypatch):
+    usual = sys.getswitchinterval()
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        switch_threads_sooner()
+    chosen = sys.getswitchinterval()
+    sys.setswitchinterval(usual)
+    assert round(chosen * 1e6) // 1000 == 1  # as CPython turns it into a wait
 
 
 def test_threads_that_want_the_same_result_work_it_out_once():
