@@ -32,7 +32,7 @@ def switch_threads_sooner() -> None:
 def core_count() -> int:
     if chosen := os.environ.get("PRECEDENT_THREADS"):
         return max(1, int(chosen))
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def processor_time() -> float:

@@ -148,9 +148,8 @@ class Conversion:
         uses: Counter[Unit] = Counter()
         for unit, count in zip(self._cell_units, self.reader.survey.counts, strict=False):
             if unit:
-                uses[Unit(unit.base, unit.scale if unit.base == CODE or self._is_formatted else 1)] += int(
-                    count
-                )
+                scale = unit.scale if unit.base == CODE or self._is_formatted else 1
+                uses[Unit(unit.base, scale)] += int(count)
         usual = min(uses, key=lambda one: (one != HOURS, -uses[one], one.name), default=None)
         return usual and self._timed(usual)
 

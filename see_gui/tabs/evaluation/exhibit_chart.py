@@ -62,9 +62,8 @@ class ExhibitChart(ComparisonChart):
         self.name_rows(rows)
         if (values >= 0).all() and len(series) <= _MOST_NAMED:
             self.x_axis.describe("Model family", names=series)
-            self.heatmap(
-                values, 0, 1.8 * float(values.max()), [palette.surface, blue]
-            )  # pale enough for text
+            darkest = 1.8 * float(values.max())  # beyond every value, so cells stay pale enough for text
+            self.heatmap(values, 0, darkest, [palette.surface, blue])
             self.notes(across, down, list(map(formats.percent, values.ravel().tolist())), side=0)
         else:
             reach = float(np.quantile(np.abs(values), 0.97))
